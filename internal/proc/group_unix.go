@@ -1,0 +1,62 @@
+//go:build unix
+
+package proc
+
+import (
+	"fmt"
+	"io"
+	"os/exec"
+	"syscall"
+)
+
+// Shell returns the arguments that run a command line of the user's.
+func Shell(line string) []string { return []string{"sh", "-c", line} }
+
+func ownGroup(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
+
+// killTree kills a process group, and descendants that left it. Nothing in the copy is worth a gentler signal.
+func killTree(pid int) {
+	for _, child := range descendants(pid) {
+		_ = syscall.Kill(child, syscall.SIGKILL)
+	}
+	_ = syscall.Kill(-pid, syscall.SIGKILL)
+}
+
+// watchdog is a shell that outlives this process, even after SIGKILL, just long enough to kill the groups still open.
+type watchdog struct {
+	cmd   *exec.Cmd
+	input io.WriteCloser
+}
+
+const watchdogScript = `trap '' INT TERM HUP; open=' '
+while read -r verb id; do
+	if [ "$verb" = + ]; then open="$open$id "; else open="${open%% $id *} ${open#* $id }"; fi
+done
+for id in $open; do kill -s KILL -- "-$id"; done`
+
+func startWatchdog() *watchdog {
+	cmd := exec.Command("/bin/sh", "-c", watchdogScript) //nolint:noctx // it ends when its input closes
+	cmd.Dir = "/"
+	ownGroup(cmd)
+	input, err := cmd.StdinPipe()
+	if err != nil || cmd.Start() != nil {
+		return nil // groups are still killed on every orderly exit
+	}
+	return &watchdog{cmd, input}
+}
+
+func (w *watchdog) watch(pid int)  { w.tell("+", pid) }
+func (w *watchdog) forget(pid int) { w.tell("-", pid) }
+
+func (w *watchdog) tell(verb string, pid int) {
+	if w != nil {
+		_, _ = fmt.Fprintln(w.input, verb, pid)
+	}
+}
+
+func (w *watchdog) close() {
+	if w != nil {
+		_ = w.input.Close()
+		_ = w.cmd.Wait()
+	}
+}

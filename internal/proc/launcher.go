@@ -1,0 +1,107 @@
+// Package proc starts every process that runs project code, and owns its environment, limits and end.
+package proc
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Launcher starts processes. The zero Launcher works, with this process's environment and no confinement.
+type Launcher struct {
+	// Env is the environment of every process; nil means this process's own.
+	Env []string
+	// Log, if set, is told each command.
+	Log func(line string)
+	// ReadOnly is a folder that processes may not write to, where the kernel can enforce that.
+	ReadOnly string
+	// MemoryLimit is the resident size, in bytes, past which a process and its children are killed; 0 means none.
+	MemoryLimit int64
+
+	mutex    sync.Mutex
+	watchdog *watchdog
+	jail     *jail
+}
+
+// Command describes one process.
+type Command struct {
+	Args []string
+	Dir  string
+	// Env adds to the Launcher's environment or overrides it. An entry with no "=" removes that variable.
+	Env []string
+	// Limit is the time after which the process and its children are killed; 0 means none.
+	Limit time.Duration
+	// Stdin is empty if nil. Stdout, if set, gets the standard output in place of Exit.Output.
+	Stdin  io.Reader
+	Stdout io.Writer
+	// ExtraFiles become descriptors 3 and up.
+	ExtraFiles []*os.File
+}
+
+// Exit is how a process ended.
+type Exit struct {
+	Code        int // -1 if a signal ended it
+	TimedOut    bool
+	OutOfMemory bool
+	// Output is the start and the end of what it printed.
+	Output   string
+	Duration time.Duration
+}
+
+// Run runs a process to its end, then ends whatever it left behind.
+// The error is for a process that could not start, or a cancelled context.
+func (l *Launcher) Run(ctx context.Context, command Command) (Exit, error) {
+	process, err := l.Start(ctx, command)
+	if err != nil {
+		return Exit{}, err
+	}
+	exit := process.Wait()
+	return exit, context.Cause(ctx)
+}
+
+// Getenv returns a variable as processes will see it.
+func (l *Launcher) Getenv(name string) string {
+	for _, entry := range slices.Backward(l.environment(nil)) {
+		if value, ok := strings.CutPrefix(entry, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+// Close releases the launcher and kills any process that is still running.
+func (l *Launcher) Close() {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.watchdog.close()
+	l.jail.close()
+	l.watchdog, l.jail = nil, nil
+}
+
+func (l *Launcher) environment(changes []string) []string {
+	env := slices.Clone(l.Env)
+	if env == nil {
+		env = os.Environ()
+	}
+	for _, change := range changes {
+		name, _, sets := strings.Cut(change, "=")
+		env = slices.DeleteFunc(env, func(entry string) bool { return strings.HasPrefix(entry, name+"=") })
+		if sets {
+			env = append(env, change)
+		}
+	}
+	return env
+}
+
+func (l *Launcher) log(command Command) {
+	if l.Log == nil {
+		return
+	}
+	sets := slices.DeleteFunc(slices.Clone(command.Env), func(entry string) bool { return !strings.Contains(entry, "=") })
+	l.Log(fmt.Sprintf("cd %s && %s", Quote(command.Dir), Quote(slices.Concat([]string{"env"}, sets, command.Args)...)))
+}

@@ -1,0 +1,81 @@
+package source
+
+// Job asks a language to prepare its files in the throwaway copy.
+type Job struct {
+	Tree *Tree
+	// Root is the absolute path of the copy. Instrument writes nothing: it returns the files.
+	Root string
+	// State is the absolute path of the folder that holds the "current" file of the guard protocol.
+	// It is the same on every run in one repository, so guards may name it without defeating build caches.
+	State string
+	Files []FileJob
+}
+
+// FileJob is one file and what to insert in it. Guards and switches share one range of ids, from 1.
+type FileJob struct {
+	Path     string
+	Content  []byte
+	Guards   []Guard
+	Switches []Switch
+}
+
+// Guard asks for a guard at the top of one function.
+type Guard struct {
+	ID       int
+	Function Function
+	// Fallback counts the builds that this guard broke. Each step asks for a plainer guard, such as one that
+	// returns a stand-in; with none left, the language refuses it.
+	Fallback int
+}
+
+// Switch asks for one line mutant that can be switched on at run time.
+type Switch struct {
+	ID       int
+	Mutation Mutation
+}
+
+// Instrumented is a language's answer to a Job.
+type Instrumented struct {
+	// Files are the rewritten files and any added run-time support, by path. Rewritten files keep their line numbers.
+	Files map[string][]byte
+	// Refused gives the reason for each guard or switch that was left out.
+	Refused map[int]string
+}
+
+// Rewriter is a Language that can write a wrong value straight into a function, for one that takes no guard.
+type Rewriter interface {
+	// Gut returns the content with the function's body replaced, and the value in words.
+	Gut(tree *Tree, path string, content []byte, function Function, value Value) (gutted []byte, text string, ok bool)
+}
+
+// Mutator is a Language that has line mutants.
+type Mutator interface {
+	// Mutations lists the mutants inside the file's functions, in source order, less logging and other noise.
+	Mutations(tree *Tree, path string, content []byte) ([]Mutation, error)
+}
+
+// Mutation is one small edit of a line.
+type Mutation struct {
+	Kind MutationKind
+	// Span is the text that Replacement takes the place of; applying that edit by hand gives the mutant.
+	Span                  Span
+	Original, Replacement string
+	// Left and Right are the operands of a comparison or other binary operator, as written.
+	Left, Right string
+}
+
+// MutationKind names a family of line mutants.
+type MutationKind string
+
+// The families.
+const (
+	ConditionTrue     MutationKind = "condition-true"
+	ConditionFalse    MutationKind = "condition-false"
+	ComparisonNegated MutationKind = "comparison-negated"
+	ComparisonMoved   MutationKind = "comparison-boundary"
+	LogicSwapped      MutationKind = "logical-operator"
+	ArithmeticSwapped MutationKind = "arithmetic"
+	BooleanFlipped    MutationKind = "boolean-literal"
+	ReturnReplaced    MutationKind = "return-value"
+	CallRemoved       MutationKind = "call-removed"
+)

@@ -1,0 +1,58 @@
+// Package store keeps gutcheck's own files: where they live, and how they are replaced.
+package store
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+// CacheEnv names the variable that moves the cache folder, and the throwaway copies with it.
+const CacheEnv = "GUTCHECK_CACHE_DIR"
+
+// CacheDir returns the folder for what can be made again. It may not exist yet.
+func CacheDir() string {
+	if dir, err := filepath.Abs(os.Getenv(CacheEnv)); err == nil && os.Getenv(CacheEnv) != "" {
+		return dir
+	}
+	if dir, err := os.UserCacheDir(); err == nil {
+		return filepath.Join(dir, "gutcheck")
+	}
+	return filepath.Join(os.TempDir(), fmt.Sprint("gutcheck-cache-", os.Getuid()))
+}
+
+// Write replaces a file in one step, so that a kill or a full disk leaves the old content.
+// It makes the folder, keeps an existing file's mode, and follows a symbolic link.
+func Write(path string, content []byte) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	mode := os.FileMode(0o644)
+	if info, err := os.Stat(path); err == nil {
+		mode = info.Mode().Perm()
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	draft, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(draft.Name()) }()
+	_, err = draft.Write(content)
+	if err = errors.Join(err, draft.Close(), os.Chmod(draft.Name(), mode)); err != nil {
+		return fmt.Errorf("write %s: %w", path, err)
+	}
+	return os.Rename(draft.Name(), path)
+}
+
+// WriteJSON is Write for a value as indented JSON.
+func WriteJSON(path string, value any) error {
+	content, err := json.MarshalIndent(value, "", "  ")
+	if err != nil {
+		return err
+	}
+	return Write(path, append(content, '\n'))
+}

@@ -1,0 +1,105 @@
+package trial
+
+import (
+	"encoding/json"
+	"time"
+
+	"gutcheck/internal/source"
+)
+
+// Mutant says which guard or switch is on. The zero Mutant is the unmutated control.
+type Mutant struct {
+	Guard int          `json:"guard"`
+	Value source.Value `json:"value"`
+	// Small asks for 7 or -7 in place of a huge number, after a time-out.
+	Small bool `json:"small,omitempty"`
+	// Sample is the Hit.Sample to build the value from, in a test that has none of its own or saw no present result.
+	Sample json.RawMessage `json:"sample,omitempty"`
+}
+
+// Run asks for whole test files, in their usual order, with the mutant on before any project code loads.
+// No module state carries over from an earlier run.
+type Run struct {
+	Files  []string
+	Mutant Mutant
+	// Samples holds each test's own Hit.Sample for the mutant's guard, by TestID.String.
+	Samples map[string]json.RawMessage
+	// Fresh demands a new runner process, with nothing kept warm.
+	Fresh bool
+	// Alone promises that nothing else runs in the copy, so the run may be published as "current".
+	Alone bool
+	// Limit bounds the whole run, build time aside; 0 means none. When it passes, the results so far are returned.
+	Limit time.Duration
+}
+
+// Series asks for one test to be run several times in a row, with its set-up and tear-down, each time with the
+// next mutant on. Project code may already be loaded. Nothing else runs in the copy meanwhile.
+type Series struct {
+	Test    TestID
+	Mutants []Mutant
+	// Limit bounds each of those runs, start-up aside.
+	Limit time.Duration
+}
+
+// TestID identifies one test as the runner runs it. Key is unique in the file and the same on every run.
+type TestID struct {
+	File string `json:"file"`
+	Key  string `json:"key"`
+}
+
+// String is the test's name in the guard protocol.
+func (id TestID) String() string { return id.File + "::" + id.Key }
+
+// Result is what one Run saw.
+type Result struct {
+	// Tests holds every test that was collected, in the order run. One test's crash must not hide the others.
+	Tests []TestResult
+	// Shared holds the hits outside any test, by test file: at import, in a suite's set-up, or wherever the
+	// runner cannot tell tests apart. Code that loads once for several files counts for each of them.
+	Shared map[string]Hits
+	// Broken gives the runner's text for each test file that did not load.
+	Broken map[string]string
+	// TimedOut is set when the run hit its Limit.
+	TimedOut bool
+}
+
+// TestResult is one test in one Run.
+type TestResult struct {
+	ID TestID
+	// Name is the full name, for people.
+	Name string
+	// Title and Suite are matched with source.Test's Name (or Pattern) and Suite.
+	Title string
+	Suite []string
+	// Line is any line within the test's definition in the original source, or 0 if that is not known for sure.
+	Line int
+	// DeclaredIn is the file that holds the definition, if that is not ID.File: an inherited test.
+	DeclaredIn string
+	Outcome
+}
+
+// Outcome is how one run of one test ended.
+type Outcome struct {
+	Status Status
+	// Message is the runner's own failure text.
+	Message  string
+	Duration time.Duration
+	// Hits are the guards and switches reached by the test, its own set-up and its child processes.
+	Hits Hits
+}
+
+// Status is the end of a test. The zero Status is no evidence.
+type Status string
+
+// The statuses.
+const (
+	Unfinished Status = ""        // never started, or its process was killed
+	Passed     Status = "passed"  // ran to its end
+	Failed     Status = "failed"  // by an assertion, a snapshot or a missing expected error
+	Crashed    Status = "crashed" // by any other exception or panic, in its body or set-up
+	Skipped    Status = "skipped" // also to-do, and expected to fail
+	TimedOut   Status = "timeout" // by our limit, the runner's own, or the guard's limit on calls
+)
+
+// Red reports whether the test ran and failed.
+func (s Status) Red() bool { return s == Failed || s == Crashed }

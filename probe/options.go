@@ -1,0 +1,63 @@
+package probe
+
+import "time"
+
+// Options are the settings of one probe. The zero value probes every function under the current folder.
+type Options struct {
+	// Dir is the folder to probe, anywhere inside a git work tree.
+	Dir string
+	// Since is the ref whose merge base with HEAD is compared with the working tree. Empty counts all as changed.
+	Since string
+	// Files keeps only the test files, or the changed source files, whose path contains one of these texts.
+	Files []string
+	// Exclude holds globs, relative to Dir, of files that are neither probed nor run as tests.
+	Exclude []string
+	// Focus narrows the probe to the function or test at one line, changed or not.
+	Focus Place
+	// Shard takes a stable share of the work.
+	Shard Shard
+
+	// Runner forces one runner by name.
+	Runner string
+	// BuildCommand runs in the copy after the guards are in, for tests that import build output.
+	BuildCommand string
+	// TestCommand replaces the detected runners with a shell command. CheckCommand is its compile step,
+	// and JUnitXML the report (a path or glob) that it writes.
+	TestCommand, CheckCommand, JUnitXML string
+	// Env is added to the environment of the tests.
+	Env map[string]string
+
+	// MaxProbes caps the functions probed, and TimeBudget the time; 0 means no limit. The rest is not-probed.
+	MaxProbes  int
+	TimeBudget time.Duration
+	// Jobs is the most runs at one time; 0 picks a number for the machine.
+	Jobs int
+	// AllTests also tries the tests that show no sign of reaching a function.
+	AllTests bool
+	// Regressions runs every test that may reach a change, even once the change is proven, to fill OtherFailing.
+	Regressions bool
+	// Isolate starts a fresh process for every run.
+	Isolate bool
+	// NoCache neither reads nor stores remembered verdicts.
+	NoCache bool
+
+	// Lines adds line mutants on the changed lines, at most MaxMutants of them if that is not 0.
+	Lines      bool
+	MaxMutants int
+	// Audit names a file, relative to Dir, all of whose functions count as changed. No other file does.
+	Audit string
+	// Deep adds the old-body and identity advisories.
+	Deep bool
+
+	// SelfCheck, if set, is called before each runner is first used. An error ends the probe.
+	SelfCheck SelfCheck `json:"-"`
+	// Progress, if set, is told what the probe is doing, and Log every command that it runs.
+	Progress func(stage string) `json:"-"`
+	Log      func(line string)  `json:"-"`
+}
+
+// Shard is share Index (from 1) of Count. The zero Shard is the whole.
+type Shard struct {
+	Index int `json:"index"`
+	Count int `json:"count"`
+}

@@ -1,0 +1,19 @@
+package probe
+
+import "context"
+
+// SelfCheck proves that a runner works before its results are trusted.
+type SelfCheck func(ctx context.Context, planted Planted) error
+
+// Planted is a small project for one installation of a runner. It has one function with a test that pins its
+// result, and one with a hollow test.
+type Planted struct {
+	Runner string
+	// Version changes whenever the installation does.
+	Version string
+	Files   map[string][]byte
+	// Links are symbolic links to make, to absolute paths.
+	Links map[string]string
+	// Env is the environment that the user's settings add.
+	Env map[string]string
+}
