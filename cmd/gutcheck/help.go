@@ -1,0 +1,47 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/pflag"
+)
+
+func writeHelp(w io.Writer, cmd command, flags *pflag.FlagSet) error {
+	page := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(page, "%s: %s\n\nUsage: %s [flags]\n", cmd.title(), cmd.summary, strings.TrimSpace(cmd.title()+" "+cmd.args))
+	if cmd.details != "" {
+		fmt.Fprintf(page, "\n%s\n", strings.TrimSpace(cmd.details))
+	}
+	if below := cmd.below(); len(below) > 0 {
+		fmt.Fprint(page, "\nCommands, each with its own --help:\n")
+		for _, other := range below {
+			fmt.Fprintf(page, "  %s\t%s\n", other.name, other.summary)
+		}
+	}
+	fmt.Fprint(page, "\nFlags:\n")
+	flags.VisitAll(func(flag *pflag.Flag) {
+		if flag.Hidden {
+			return
+		}
+		value, usage := pflag.UnquoteUsage(flag)
+		if !strings.Contains(" 0 0s false [] ", " "+flag.DefValue+" ") && flag.DefValue != "" {
+			usage += fmt.Sprintf(" (default: %s)", flag.DefValue)
+		}
+		fmt.Fprintf(page, "  %s\t%s\n", strings.TrimSpace("--"+flag.Name+" "+value), usage)
+	})
+	return page.Flush()
+}
+
+// below lists the commands whose names go on from this one's.
+func (cmd command) below() []command {
+	var found []command
+	for _, other := range commands {
+		if strings.HasPrefix(other.title(), cmd.title()+" ") {
+			found = append(found, other)
+		}
+	}
+	return found
+}

@@ -1,0 +1,199 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/spf13/pflag"
+
+	"gutcheck/internal/text"
+)
+
+const (
+	fileName    = "gutcheck.toml"
+	fileVersion = int64(1)
+)
+
+// find returns the nearest settings file in dir or above it, within the repository.
+func find(dir string) string {
+	dir = resolve(dir)
+	for found := ""; ; dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, fileName)); err == nil && found == "" {
+			found = filepath.Join(dir, fileName)
+		}
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil || dir == filepath.Dir(dir) {
+			return found
+		}
+	}
+}
+
+func resolve(dir string) string {
+	dir, _ = filepath.Abs(dir)
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		return resolved
+	}
+	return dir
+}
+
+// table is the settings that one TOML table may hold.
+type table struct {
+	prefix string
+	flags  *pflag.FlagSet
+	given  func(flag string) bool
+	// others are the keys that are read elsewhere, or belong elsewhere, for suggestions.
+	others []string
+}
+
+func newTable(prefix string, given func(string) bool, binders ...func(*pflag.FlagSet)) table {
+	flags := pflag.NewFlagSet(prefix, pflag.ContinueOnError)
+	for _, bind := range binders {
+		bind(flags)
+	}
+	return table{prefix: prefix, flags: flags, given: given}
+}
+
+func (c *Config) read(dir string, given func(string) bool) error {
+	values, err := parse(c.Path)
+	if err != nil {
+		return err
+	}
+	never := func(string) bool { return false }
+	gate, crap := newTable("gate.", never, c.Gate.bind), newTable("crap.", never, c.Crap.bind)
+	// Excludes add up, so the file's are read even when some were given.
+	top := newTable("", func(flag string) bool { return flag != "exclude" && given(flag) }, c.BindProbe, c.BindFailOn, c.BindColor)
+	top.flags.AddFlag(gate.flags.Lookup("strict"))
+	top.others = slices.Concat([]string{"version", "env", "gate", "crap"}, gate.keys(), crap.keys())
+
+	sections := map[string]map[string]any{}
+	for _, name := range []string{"env", "gate", "crap"} {
+		section, isTable := values[name].(map[string]any)
+		if values[name] != nil && !isTable {
+			return fmt.Errorf("%s must be a table: write [%[1]s] on a line, and its keys below", name)
+		}
+		sections[name] = section
+		delete(values, name)
+	}
+	flagged := len(c.Options.Exclude)
+	if err := errors.Join(top.set(values), gate.set(sections["gate"]), crap.set(sections["crap"]), c.setEnv(sections["env"])); err != nil {
+		return err
+	}
+	below, err := filepath.Rel(filepath.Dir(c.Path), resolve(dir))
+	c.Options.Exclude = append(c.Options.Exclude[:flagged:flagged], rebase(c.Options.Exclude[flagged:], filepath.ToSlash(below))...)
+	return err
+}
+
+func parse(path string) (map[string]any, error) {
+	content, err := text.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var values map[string]any
+	if err := toml.Unmarshal(content, &values); err != nil {
+		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+			line, _ := syntax.Position()
+			return nil, fmt.Errorf("line %d is not valid TOML:\n%s", line, syntax.String())
+		}
+		return nil, err
+	}
+	if version, ok := values["version"]; ok && version != fileVersion {
+		return nil, fmt.Errorf("version = %#v is not one that this gutcheck reads: write version = %d, or upgrade gutcheck", version, fileVersion)
+	}
+	delete(values, "version")
+	return values, nil
+}
+
+func (c *Config) setEnv(values map[string]any) error {
+	for name, value := range values {
+		switch value.(type) {
+		case string, int64, float64, bool:
+		default:
+			return fmt.Errorf("env.%s must be a text in quotes", name)
+		}
+		if name == "" || strings.Contains(name, "=") {
+			return fmt.Errorf("env: %q cannot be the name of a variable", name)
+		}
+		if c.Options.Env == nil {
+			c.Options.Env = map[string]string{}
+		}
+		c.Options.Env[name] = fmt.Sprint(value)
+	}
+	return nil
+}
+
+func (t table) keys() []string {
+	var keys []string
+	t.flags.VisitAll(func(flag *pflag.Flag) { keys = append(keys, t.prefix+flag.Name) })
+	return keys
+}
+
+func (t table) set(values map[string]any) error {
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		name := strings.ReplaceAll(key, "_", "-")
+		flag := t.flags.Lookup(name)
+		if flag == nil {
+			return t.unknown(key, name)
+		}
+		if _, twice := values[name]; twice && name != key {
+			return fmt.Errorf("%q and %q are the same key: keep one", t.prefix+name, t.prefix+key)
+		}
+		if t.given(name) {
+			continue
+		}
+		if err := setValue(flag.Value, values[key]); err != nil {
+			return fmt.Errorf("%s%s: %w", t.prefix, key, err)
+		}
+	}
+	return nil
+}
+
+func (t table) unknown(key, name string) error {
+	known := append(t.keys(), t.others...)
+	near := text.Nearest(t.prefix+name, known)
+	if i := slices.IndexFunc(known, func(k string) bool { return strings.HasSuffix(k, "."+name) }); i >= 0 {
+		near = known[i]
+	}
+	if near != "" {
+		return fmt.Errorf("unknown key %q: did you mean %q?", t.prefix+key, near)
+	}
+	return fmt.Errorf("unknown key %q: the keys are %s", t.prefix+key, strings.Join(known, ", "))
+}
+
+func setValue(to pflag.Value, value any) error {
+	var fits bool
+	var want string
+	_, isText := value.(string)
+	_, isWhole := value.(int64)
+	_, isFraction := value.(float64)
+	switch to.Type() {
+	case "bool":
+		fits, want = value == true || value == false, "true or false, without quotes"
+	case "int":
+		fits, want = isWhole, "a whole number, without quotes"
+	case "float64":
+		fits, want = (isWhole || isFraction) && !strings.HasPrefix(fmt.Sprint(value), "-"), "a number, 0 or more, without quotes"
+	case "seconds":
+		fits, want = isWhole || isFraction || isText, "a number of seconds"
+	case "list":
+		if items, isList := value.([]any); isList {
+			for _, item := range items {
+				if err := setValue(to, item); err != nil {
+					return err
+				}
+			}
+			return nil
+		}
+		fits, want = isText, "a list of texts in quotes"
+	default:
+		fits, want = isText, "a text in quotes"
+	}
+	if !fits {
+		return fmt.Errorf("give %s", want)
+	}
+	return to.Set(fmt.Sprint(value))
+}

@@ -1,0 +1,60 @@
+package selfcheck
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"gutcheck/internal/git"
+	"gutcheck/internal/store"
+)
+
+const lockRetry = 25 * time.Millisecond
+
+// lock keeps other processes out of a planted folder. The folder's path is stable, so that build caches work.
+func lock(ctx context.Context, dir string) (unlock func(), err error) {
+	file := flock.New(dir + ".lock")
+	if err = os.MkdirAll(filepath.Dir(dir), 0o755); err == nil {
+		_, err = file.TryLockContext(ctx, lockRetry)
+	}
+	if err != nil && ctx.Err() == nil {
+		err = fmt.Errorf("%w: set %s to a folder that you can write to", err, store.CacheEnv)
+	}
+	return func() { _ = file.Unlock() }, err
+}
+
+// plant makes dir a repository with no commit, which holds only the given files and ignored links.
+func plant(ctx context.Context, dir string, files map[string][]byte, links map[string]string) error {
+	if err := os.RemoveAll(dir); err != nil {
+		return err
+	}
+	for name, content := range files {
+		if err := store.Write(filepath.Join(dir, filepath.FromSlash(name)), content); err != nil {
+			return err
+		}
+	}
+	var ignored []byte
+	for name, target := range links {
+		path := filepath.Join(dir, filepath.FromSlash(name))
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return err
+		}
+		if err := os.Symlink(target, path); err != nil {
+			return err
+		}
+		ignored = fmt.Appendf(ignored, "/%s\n", name)
+	}
+	// The user's templates and global ignore file must not change what is planted.
+	repo := git.Repo{Root: dir}
+	if _, err := repo.Run(ctx, "init", "--quiet", "--template="); err != nil {
+		return err
+	}
+	if _, err := repo.Run(ctx, "config", "core.excludesFile", ""); err != nil {
+		return err
+	}
+	return store.Write(filepath.Join(dir, ".git", "info", "exclude"), ignored)
+}
