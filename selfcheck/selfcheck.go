@@ -56,15 +56,18 @@ func judgedRight(report probe.Report) error {
 	if count.Functions == 2 && count.Proven == 1 && count.Hollow == 1 && len(report.Hollow) == 1 {
 		return nil
 	}
-	seen := []string{fmt.Sprintf("%d hollow tests", len(report.Hollow))}
+	return fmt.Errorf("a planted project with one sound test and one hollow test gave:%s", describe(report))
+}
+
+func describe(report probe.Report) string {
+	seen := []string{"", fmt.Sprintf("%d hollow tests", len(report.Hollow))}
 	for _, change := range report.Changes {
 		seen = append(seen, strings.TrimSpace(fmt.Sprintf("%s is %s. %s", change.Function, change.Status, change.Evidence.Detail)))
 	}
 	for _, test := range report.Failing {
 		seen = append(seen, fmt.Sprintf("%s fails: %s", test.Name, test.Message))
 	}
-	seen = append(seen, report.Warnings...)
-	return fmt.Errorf("a planted project with one sound test and one hollow test gave:\n  %s", strings.Join(seen, "\n  "))
+	return strings.Join(append(seen, report.Warnings...), "\n  ")
 }
 
 func digest(values ...any) string {

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -44,4 +45,13 @@ func (cmd command) below() []command {
 		}
 	}
 	return found
+}
+
+// wordsAfter lists the words that may follow a command's name to choose another command.
+func wordsAfter(cmd command) []string {
+	var words []string
+	for _, other := range cmd.below() {
+		words = append(words, strings.Fields(strings.TrimPrefix(other.title(), cmd.title()))[0])
+	}
+	return slices.Compact(words)
 }

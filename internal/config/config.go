@@ -44,24 +44,41 @@ type Crap struct {
 // Load reads the gutcheck.toml nearest to dir, looking up to the repository's root. There need not be one.
 func Load(dir string) (Config, error) {
 	var config Config
-	err := config.Merge(dir, func(string) bool { return false })
+	err := config.Merge(dir, nil)
 	return config, err
 }
 
 // Merge is Load for a Config that flags have filled: the file sets only what was not given.
 func (c *Config) Merge(dir string, given func(flag string) bool) error {
-	if c.Path = find(dir); c.Path != "" {
-		if err := c.read(dir, given); err != nil {
+	file, err := Find(dir)
+	if err != nil {
+		return err
+	}
+	return c.MergeFile(file, dir, given)
+}
+
+// MergeFile is Merge with a file that was found earlier. A nil given says that no flag was.
+func (c *Config) MergeFile(file File, dir string, given func(flag string) bool) error {
+	if given == nil {
+		given = noFlag
+	}
+	if c.Path = file.Path; c.Path != "" {
+		if err := c.read(file.Text, dir, given); err != nil {
 			return fmt.Errorf("%s: %w", c.Path, err)
 		}
 	}
 	c.Options.Dir = dir
+	if c.Options.Audit != "" {
+		c.Options.Audit = Within(dir, c.Options.Audit)
+	}
 	c.Options.Lines = c.Options.Lines || c.Options.Audit != "" || given("max-mutants")
 	if !c.NoSelfCheck {
 		c.Options.SelfCheck = selfcheck.Check
 	}
 	return c.validate()
 }
+
+func noFlag(string) bool { return false }
 
 func (c *Config) validate() error {
 	for _, glob := range c.Options.Exclude {
@@ -87,6 +104,7 @@ func (c *Config) BindProbe(flags *pflag.FlagSet) {
 	flags.BoolVar(&o.Deep, "deep", o.Deep, "also try each function's old body, and returning its first argument")
 	flags.Var(Count(&o.MaxProbes), "max-probes", "probe at most `N` functions")
 	flags.Var(Seconds(&o.TimeBudget), "time-budget", "stop probing after `SECONDS`")
+	flags.BoolVar(&o.Regressions, "regressions", o.Regressions, "run every test that may reach a change, to find those that it broke")
 	flags.Var(shard{&o.Shard}, "shard", "take share `K/N` of the work, with K from 1")
 	c.BindRun(flags)
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,25 +19,32 @@ const (
 	fileVersion = int64(1)
 )
 
-// find returns the nearest settings file in dir or above it, within the repository.
-func find(dir string) string {
+// File is a gutcheck.toml as it was read. The zero File stands for none.
+type File struct {
+	Path string `json:"path"`
+	Text string `json:"text"`
+}
+
+// Find reads the nearest gutcheck.toml in dir or above it, within the repository.
+func Find(dir string) (File, error) {
+	path := nearest(dir)
+	if path == "" {
+		return File{}, nil
+	}
+	content, err := text.ReadFile(path)
+	return File{path, string(content)}, err
+}
+
+func nearest(dir string) string {
 	dir = resolve(dir)
 	for found := ""; ; dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, fileName)); err == nil && found == "" {
+		if found == "" && exists(filepath.Join(dir, fileName)) {
 			found = filepath.Join(dir, fileName)
 		}
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil || dir == filepath.Dir(dir) {
+		if exists(filepath.Join(dir, ".git")) || dir == filepath.Dir(dir) {
 			return found
 		}
 	}
-}
-
-func resolve(dir string) string {
-	dir, _ = filepath.Abs(dir)
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		return resolved
-	}
-	return dir
 }
 
 // table is the settings that one TOML table may hold.
@@ -58,13 +64,12 @@ func newTable(prefix string, given func(string) bool, binders ...func(*pflag.Fla
 	return table{prefix: prefix, flags: flags, given: given}
 }
 
-func (c *Config) read(dir string, given func(string) bool) error {
-	values, err := parse(c.Path)
+func (c *Config) read(content, dir string, given func(string) bool) error {
+	values, err := parse(content)
 	if err != nil {
 		return err
 	}
-	never := func(string) bool { return false }
-	gate, crap := newTable("gate.", never, c.Gate.bind), newTable("crap.", never, c.Crap.bind)
+	gate, crap := newTable("gate.", noFlag, c.Gate.bind), newTable("crap.", noFlag, c.Crap.bind)
 	// Excludes add up, so the file's are read even when some were given.
 	top := newTable("", func(flag string) bool { return flag != "exclude" && given(flag) }, c.BindProbe, c.BindFailOn, c.BindColor)
 	top.flags.AddFlag(gate.flags.Lookup("strict"))
@@ -88,13 +93,9 @@ func (c *Config) read(dir string, given func(string) bool) error {
 	return err
 }
 
-func parse(path string) (map[string]any, error) {
-	content, err := text.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
+func parse(content string) (map[string]any, error) {
 	var values map[string]any
-	if err := toml.Unmarshal(content, &values); err != nil {
+	if err := toml.Unmarshal([]byte(content), &values); err != nil {
 		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ := syntax.Position()
 			return nil, fmt.Errorf("line %d is not valid TOML:\n%s", line, syntax.String())

@@ -1,4 +1,3 @@
-// Package report words a probe's result, in every format.
 package report
 
 import (
@@ -9,32 +8,30 @@ import (
 	"gutcheck/probe"
 )
 
+// failOnRules gives the rules behind each word that --fail-on takes.
+var failOnRules = map[string][]Rule{
+	"failing": {FailingTest}, "untested": {Untested}, "one-sided": {OneSided},
+	"unverifiable": {Unverifiable, NotProbed}, "not-probed": {NotProbed},
+}
+
 // Fails says whether a report has an open finding that is hollow, a missed line mutant, or of a kind in failOn.
 // The error is for line mutants that could not be judged, which is never a pass.
 func Fails(r probe.Report, failOn []string) (bool, error) {
-	if red := slices.Concat(r.Failing, r.OtherFailing); r.Score != nil && len(red) > 0 {
-		return false, fmt.Errorf("the baseline is red: %q (%s:%d) fails with no mutant, so make it pass first", red[0].Name, red[0].File, red[0].Line)
+	open := slices.DeleteFunc(Findings(r), func(f Finding) bool { return f.Settled != nil })
+	if red := ofRule(open, FailingTest); r.Score != nil && len(red) > 0 {
+		return false, fmt.Errorf("the baseline is red, so line mutants cannot be judged: make %q (%s) pass first", red[0].Subject, where(red[0].Place))
 	}
-	failed, inconclusive := false, 0
-	for _, test := range r.Hollow {
-		failed = failed || test.Settled == nil
-	}
-	for _, test := range r.Failing {
-		failed = failed || test.Settled == nil && slices.Contains(failOn, "failing")
-	}
-	for _, change := range r.Changes {
-		failed = failed || change.Settled == nil && (change.Status == probe.Hollow || slices.Contains(failOn, string(change.Status)))
-	}
-	for _, mutant := range r.Mutants {
-		if mutant.Settled == nil {
-			failed = failed || mutant.Status == probe.MutantSurvived || mutant.Status == probe.MutantUncovered
-			if mutant.Status == probe.MutantInconclusive {
-				inconclusive++
-			}
+	for _, f := range open {
+		if f.Rule.Level == Error || slices.ContainsFunc(failOn, func(kind string) bool { return slices.Contains(failOnRules[kind], f.Rule) }) {
+			return true, nil
 		}
 	}
-	if !failed && inconclusive > 0 {
-		return false, fmt.Errorf("the run is inconclusive: %s timed out or crashed the runner", text.Count(inconclusive, "line mutant"))
+	if unsure := ofRule(open, InconclusiveMutant); len(unsure) > 0 {
+		return false, fmt.Errorf("the run is inconclusive: the tests hung or crashed under %s", text.Count(len(unsure), "line mutant"))
 	}
-	return failed, nil
+	return false, nil
+}
+
+func ofRule(findings []Finding, rule Rule) []Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Rule != rule })
 }

@@ -1,0 +1,259 @@
+// Package report words a probe's result, or any list of findings, in every format.
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gutcheck/internal/text"
+	"gutcheck/probe"
+)
+
+// Finding is one problem, in words that every format shares. Its texts are raw: each format escapes them.
+type Finding struct {
+	probe.Finding
+	probe.Place
+	// Column, EndLine and EndColumn are 0 where the finding is about its whole line.
+	Column, EndLine, EndColumn int
+	Rule                       Rule
+	// Subject names the test or the function.
+	Subject string
+	// Message says what was seen, and Facts back it up.
+	Message string
+	Facts   []Fact
+	// Advice says what to do, and Code is the assertion to write.
+	Advice, Code string
+	// Verify is the command that shows the finding is fixed.
+	Verify string
+}
+
+// Fact is one piece of evidence. Its Text may have several lines.
+type Fact struct{ Label, Text string }
+
+const (
+	mostListed  = 3
+	mostCode    = 160
+	pinsCaution = "This pins today's result: check that it is the right one."
+)
+
+// Findings lists a report's problems, worst first and the settled ones last. Ignored ones are left out.
+func Findings(r probe.Report) []Finding {
+	found := slices.DeleteFunc(allFindings(r), func(f Finding) bool { return f.settledAs(probe.Ignored) })
+	slices.SortStableFunc(found, func(a, b Finding) int { return cmp.Compare(a.rank(), b.rank()) })
+	return found
+}
+
+func allFindings(r probe.Report) []Finding {
+	var found []Finding
+	for _, test := range r.Hollow {
+		found = append(found, hollowFinding(test))
+	}
+	for _, test := range slices.Concat(r.Failing, r.OtherFailing) {
+		found = append(found, FailingFinding(test))
+	}
+	for _, change := range r.Changes {
+		if change.Status != probe.Proven && (change.Status != probe.Hollow || len(hollowTestsOf(r, change)) == 0) {
+			found = append(found, changeFinding(change))
+		}
+		found = append(found, advisories(change)...)
+	}
+	for _, mutant := range r.Mutants {
+		if rule, missed := mutantRules[mutant.Status]; missed {
+			found = append(found, mutantFinding(mutant, rule))
+		}
+	}
+	return found
+}
+
+// hollowTestsOf returns the tests that stand for a hollow function, which is then no finding of its own.
+func hollowTestsOf(r probe.Report, change probe.Change) []probe.HollowTest {
+	var tests []probe.HollowTest
+	for _, test := range r.Hollow {
+		named := slices.Contains(test.Survivors, change.Function) || slices.Contains(test.Survivors, change.Qualified)
+		if named && slices.ContainsFunc(change.Evidence.Blocks, func(block probe.Test) bool { return block.Place == test.Place }) {
+			tests = append(tests, test)
+		}
+	}
+	return tests
+}
+
+var shapes = map[probe.Shape]string{
+	probe.SelfComparison: "It compares the result with itself",
+	probe.TypeOnly:       "It checks only the result's type",
+	probe.ExistenceOnly:  "It checks only that a result exists",
+	probe.CannotFail:     "It asserts nothing that can fail",
+}
+
+func hollowFinding(test probe.HollowTest) Finding {
+	var values []string
+	for _, value := range test.Evidence.Values {
+		values = append(values, value.Text)
+	}
+	how := "whatever " + strings.Join(test.Survivors, " or ") + " returns"
+	f := Finding{
+		Finding: test.Finding, Place: test.Place, Rule: HollowTest, Subject: test.Name, Code: test.Assertion, Verify: verify(test.ID),
+		Message: fmt.Sprintf("%s, so it passes %s.", cmp.Or(shapes[test.Shape], "It checks nothing of the result"), how),
+		Facts:   facts(Fact{"passes with", strings.Join(values, "  and  ")}),
+		Advice:  cmp.Or(test.Evidence.Advice, HollowTest.Help),
+	}
+	if f.Code != "" {
+		f.Advice = "Assert the real result. " + pinsCaution
+	}
+	return f
+}
+
+// FailingFinding words a test that fails with no mutant.
+func FailingFinding(test probe.FailingTest) Finding {
+	const mostLines, mostCharacters = 8, 800
+	lines := slices.DeleteFunc(strings.Split(test.Message, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
+	return Finding{
+		Finding: test.Finding, Place: test.Place, Rule: FailingTest, Subject: test.Name, Verify: verify(test.ID),
+		Message: FailingTest.Summary, Advice: FailingTest.Help,
+		Facts: facts(Fact{"runner", text.Clip(strings.Join(lines[:min(len(lines), mostLines)], "\n"), mostCharacters)}),
+	}
+}
+
+func changeFinding(change probe.Change) Finding {
+	evidence := change.Evidence
+	rule := cmp.Or(map[probe.Status]Rule{
+		probe.Hollow: HollowFunction, probe.OneSided: OneSided, probe.Untested: Untested,
+	}[change.Status], Unverifiable)
+	f := Finding{
+		Finding: change.Finding, Place: change.Place, Rule: rule, Subject: nameOf(change), Verify: verify(change.ID),
+		Message: cmp.Or(evidence.Detail, rule.Summary), Advice: cmp.Or(evidence.Advice, rule.Help),
+		Facts: facts(Fact{"tests", listTests(evidence.Blocks)}),
+	}
+	// These two come in numbers, and equal words let the terminal say them once.
+	switch evidence.Reason {
+	case probe.ReasonNotProbed:
+		f.Rule, f.Message, f.Advice, f.Facts = NotProbed, NotProbed.Summary, NotProbed.Help, nil
+	case probe.ReasonUnreached:
+		f.Message, f.Advice = "No test runs it.", Untested.Help
+	}
+	return f
+}
+
+func advisories(change probe.Change) []Finding {
+	var found []Finding
+	add := func(rule Rule) {
+		found = append(found, Finding{
+			Finding: change.Finding, Place: change.Place, Rule: rule, Subject: nameOf(change), Message: rule.Summary, Advice: rule.Help,
+		})
+	}
+	if change.ChangePinned != nil && !*change.ChangePinned {
+		add(UnpinnedChange)
+	}
+	if change.IdentitySurvives != nil && *change.IdentitySurvives {
+		add(IdentitySurvives)
+	}
+	return found
+}
+
+var mutantRules = map[probe.MutantStatus]Rule{
+	probe.MutantSurvived: SurvivedMutant, probe.MutantUncovered: UncoveredMutant, probe.MutantInconclusive: InconclusiveMutant,
+}
+
+func mutantFinding(mutant probe.LineMutant, rule Rule) Finding {
+	f := Finding{
+		Finding: mutant.Finding, Place: mutant.Place, Column: mutant.Column, EndLine: mutant.EndLine, EndColumn: mutant.EndColumn,
+		Rule: rule, Subject: mutant.Function, Message: rule.Summary, Advice: rule.Help, Verify: verify(mutant.ID),
+		Facts: facts(
+			Fact{"edit", editOf(mutant)}, Fact{"inputs", listSome(mutant.Inputs)},
+			Fact{"tests", listTests(mutant.CoveredBy)}, Fact{"why", mutant.Detail},
+		),
+	}
+	if mutant.Missing != "" {
+		f.Advice = "Add the missing case: " + mutant.Missing
+	}
+	return f
+}
+
+func editOf(mutant probe.LineMutant) string {
+	short := func(code string) string { return text.Clip(strings.Join(strings.Fields(code), " "), mostCode) }
+	return short(mutant.Original) + "  →  " + cmp.Or(short(mutant.Replacement), "(removed)")
+}
+
+func facts(all ...Fact) []Fact {
+	return slices.DeleteFunc(all, func(fact Fact) bool { return fact.Text == "" })
+}
+
+func listTests(tests []probe.Test) string {
+	var names []string
+	for _, test := range tests {
+		names = append(names, where(test.Place)+"  "+strings.ReplaceAll(test.Name, "\n", `\n`))
+	}
+	return listSome(names)
+}
+
+func listSome(items []string) string {
+	if more := len(items) - mostListed; more > 0 {
+		items = append(items[:mostListed:mostListed], fmt.Sprintf("and %d more", more))
+	}
+	return strings.Join(items, "\n")
+}
+
+func verify(id string) string {
+	if id == "" {
+		return ""
+	}
+	return "gutcheck verify " + id
+}
+
+func nameOf(change probe.Change) string { return cmp.Or(change.Qualified, change.Function) }
+
+func where(place probe.Place) string {
+	if place.Line == 0 {
+		return place.File
+	}
+	return fmt.Sprintf("%s:%d", place.File, place.Line)
+}
+
+func (f Finding) rank() int {
+	rank := slices.Index(worstFirst, f.Rule)
+	if f.Settled != nil {
+		rank += len(worstFirst)
+	}
+	return rank
+}
+
+func (f Finding) settledAs(kind probe.SettlementKind) bool {
+	return f.Settled != nil && f.Settled.Kind == kind
+}
+
+func (f Finding) label() string { return cmp.Or(f.Rule.Label, f.Rule.ID) }
+
+func (f Finding) level() Level {
+	if f.Settled != nil {
+		return Note
+	}
+	return f.Rule.Level
+}
+
+// evidence is the Facts, and the decision that settled the finding.
+func (f Finding) evidence() []Fact {
+	if f.Settled == nil {
+		return f.Facts
+	}
+	return append(slices.Clip(f.Facts), Fact{"settled", settlement(*f.Settled)})
+}
+
+func settlement(settled probe.Settlement) string {
+	words := map[probe.SettlementKind]string{
+		probe.Ignored: "ignored", probe.Proposed: "an agent proposes to ignore it", probe.InBaseline: "in the baseline",
+	}[settled.Kind]
+	if settled.Reason == "" {
+		return words
+	}
+	return words + ": " + settled.Reason
+}
+
+// prose is the whole finding as plain lines, for formats that have one text field.
+func (f Finding) prose() string {
+	lines := []string{strings.TrimPrefix(f.Subject+": "+f.Message, ": ")}
+	for _, fact := range f.evidence() {
+		lines = append(lines, fact.Label+": "+fact.Text)
+	}
+	return text.Visible(strings.TrimSpace(strings.Join(append(lines, f.Advice, f.Code), "\n")))
+}

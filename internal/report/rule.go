@@ -1,0 +1,57 @@
+package report
+
+// Level is how much a finding matters. The worst is the least.
+type Level int
+
+// The levels.
+const (
+	Error Level = iota
+	Warning
+	Note
+)
+
+func (l Level) String() string { return [...]string{"error", "warning", "note"}[l] }
+
+// Rule is a kind of finding.
+type Rule struct {
+	// ID never changes: code scanning tracks alerts by it.
+	ID string
+	// Label stands before the finding's place. It defaults to the ID.
+	Label string
+	// Summary says what the kind is, and Help what to do about it in general.
+	Summary, Help string
+	Level         Level
+}
+
+// The rules of a probe.
+var (
+	HollowTest = Rule{"hollow-test", "hollow", "The test passes whatever its function returns.",
+		"Assert the value that the function should return, worked out without calling the function.", Error}
+	HollowFunction = Rule{"hollow-function", "hollow", "The function's tests pass whatever it returns.",
+		"Assert the value that the function should return, worked out without calling the function.", Error}
+	FailingTest = Rule{"failing-test", "failing", "The test fails on the code as it is.",
+		"Find out whether the code or the test is wrong, fix that one, and keep the test.", Warning}
+	SurvivedMutant = Rule{"survived-mutant", "survived", "The tests pass with this edit to the line.",
+		"Add a test that fails with this edit.", Error}
+	UncoveredMutant = Rule{"uncovered-mutant", "uncovered", "No test runs this code.",
+		"Add a test that gets here and checks the outcome.", Error}
+	InconclusiveMutant = Rule{"inconclusive-mutant", "inconclusive", "The tests hung or crashed with this edit to the line.",
+		"Run it again with --isolate. If the edit makes a loop endless, settle it with gutcheck ignore.", Warning}
+	OneSided = Rule{"one-sided", "one-sided", "The tests catch only some wrong results of the function.",
+		"Add a case that pins the exact result, or the opposite outcome.", Warning}
+	Untested = Rule{"untested", "untested", "No test checks the function.",
+		"Add a test that calls it and asserts the result.", Warning}
+	UnpinnedChange = Rule{"unpinned-change", "not pinned", "The tests also pass with the function's old body.",
+		"That is fine for a refactoring. If behaviour changed, add a test that fails on the old code.", Note}
+	IdentitySurvives = Rule{"identity-survives", "identity", "The tests also pass when the function returns its first argument.",
+		"Add a case whose result differs from its input.", Note}
+	Unverifiable = Rule{"unverifiable", "unverifiable", "The runs gave too little evidence for a verdict.",
+		"Read the receipt with gutcheck --explain FILE:LINE.", Note}
+	NotProbed = Rule{"not-probed", "not probed", "A limit ended the probe before this function.",
+		"Raise --max-probes or --time-budget, or split the work with --shard.", Note}
+)
+
+var worstFirst = []Rule{
+	HollowTest, HollowFunction, FailingTest, SurvivedMutant, UncoveredMutant, InconclusiveMutant, OneSided, Untested,
+	UnpinnedChange, IdentitySurvives, Unverifiable, NotProbed,
+}

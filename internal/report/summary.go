@@ -1,0 +1,108 @@
+package report
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gutcheck/internal/text"
+	"gutcheck/probe"
+)
+
+// Summary says in one line what was found, what was proven and what was not.
+func Summary(r probe.Report) string {
+	open := slices.DeleteFunc(Findings(r), func(f Finding) bool { return f.Settled != nil })
+	var sentences []string
+	accused := counts(tally{len(ofRule(open, HollowTest)), "hollow test", true}, tally{len(ofRule(open, FailingTest)), "failing test", true})
+	if accused != "" {
+		sentences = append(sentences, accused+".")
+	}
+	if len(r.Changes) == 0 {
+		sentences = append(sentences, noFunctions(r))
+	} else {
+		sentences = append(sentences, verdicts(r))
+	}
+	if score := r.Score; score != nil && len(r.Changes)+len(r.Mutants) > 0 {
+		sentences = append(sentences, mutantScore(*score))
+	}
+	if r.Shard.Count > 1 {
+		sentences = append(sentences, fmt.Sprintf("This is shard %d of %d.", r.Shard.Index, r.Shard.Count))
+	}
+	return strings.Join(sentences, " ")
+}
+
+func verdicts(r probe.Report) string {
+	s := r.Summary
+	scope := text.Count(s.Functions, "function")
+	if r.Since != "" {
+		scope += " changed" + since(r)
+	}
+	if s.Untested+s.Unverifiable == s.Functions && r.Probes == 0 {
+		scope = "Nothing could be probed. " + scope
+	}
+	return scope + ": " + counts(
+		tally{n: s.Proven, word: "proven"}, tally{n: s.Hollow, word: "hollow"}, tally{n: s.OneSided, word: "one-sided"},
+		tally{n: s.Untested, word: "untested"}, tally{n: s.Unverifiable - s.NotProbed, word: "unverifiable"},
+		tally{n: s.NotProbed, word: "not probed"},
+	) + "."
+}
+
+func noFunctions(r probe.Report) string {
+	switch {
+	case r.Shard.Count > 1:
+		return "No function falls in this shard."
+	case r.Since == "":
+		return "Nothing could be probed: no function was found."
+	case r.ChangedTests > 0:
+		return fmt.Sprintf("%s and no function changed%s.", text.Count(r.ChangedTests, "test"), since(r))
+	case r.ChangedFiles > 0:
+		return fmt.Sprintf("No function or test changed%s, so nothing was checked.", since(r))
+	}
+	return fmt.Sprintf("Nothing changed in the code%s, so nothing was checked.", since(r))
+}
+
+func mutantScore(s probe.Score) string {
+	if s.Total == 0 {
+		return "No line mutant could be tried."
+	}
+	rest := counts(tally{n: s.Survived, word: "survived"}, tally{n: s.Uncovered, word: "uncovered"}, tally{n: s.Inconclusive, word: "inconclusive"})
+	return strings.TrimSuffix(fmt.Sprintf("%d of %s killed, %s", s.Killed, text.Count(s.Total, "line mutant"), rest), ", ") + "."
+}
+
+var commitID = regexp.MustCompile(`^[0-9a-f]{40,}$`)
+
+func since(r probe.Report) string {
+	if commitID.MatchString(r.Since) {
+		return " since " + r.Since[:7]
+	}
+	return " since " + r.Since
+}
+
+type tally struct {
+	n      int
+	word   string
+	isNoun bool
+}
+
+// counts lists the tallies that are not zero.
+func counts(tallies ...tally) string {
+	var parts []string
+	for _, t := range tallies {
+		switch {
+		case t.n > 0 && t.isNoun:
+			parts = append(parts, text.Count(t.n, t.word))
+		case t.n > 0:
+			parts = append(parts, fmt.Sprint(t.n, " ", t.word))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+var statusOrder = []probe.Status{probe.Hollow, probe.OneSided, probe.Untested, probe.Unverifiable, probe.Proven}
+
+func worstChangesFirst(changes []probe.Change) []probe.Change {
+	return slices.SortedStableFunc(slices.Values(changes), func(a, b probe.Change) int {
+		return slices.Index(statusOrder, a.Status) - slices.Index(statusOrder, b.Status)
+	})
+}

@@ -1,0 +1,128 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/fatih/color"
+
+	"gutcheck/internal/proc"
+	"gutcheck/internal/text"
+	"gutcheck/probe"
+)
+
+const (
+	bodyIndent = 4
+	// screenful is the number of findings after which the summary has scrolled away, and is repeated.
+	screenful = 8
+)
+
+var outcomeMarks = map[outcome]struct {
+	mark  string
+	color color.Attribute
+}{
+	failed: {"✗", color.FgRed}, mixed: {"!", color.FgYellow}, passed: {"✓", color.FgGreen}, neutral: {"○", color.Faint},
+}
+
+func writeTerminal(w io.Writer, doc Document, style Style) error {
+	s := &screen{Style: style}
+	s.summary(doc)
+	shown := slices.DeleteFunc(slices.Clone(doc.Findings), func(f Finding) bool { return f.settledAs(probe.InBaseline) })
+	for rest := shown; len(rest) > 0; {
+		alike := 1
+		for alike < len(rest) && sameWords(rest[0], rest[alike]) {
+			alike++
+		}
+		s.findings(rest[:alike])
+		rest = rest[alike:]
+	}
+	s.footer(doc, shown)
+	if len(shown) > screenful {
+		s.line()
+		s.summary(doc)
+	}
+	return s.flush(w)
+}
+
+func (s *screen) summary(doc Document) {
+	look := outcomeMarks[doc.outcome()]
+	s.sentence(s.paint(look.mark, look.color, color.Bold)+" ", 2, text.Flat(doc.Summary), color.Bold)
+}
+
+func sameWords(a, b Finding) bool {
+	return a.Rule == b.Rule && a.Message == b.Message && a.Advice == b.Advice && a.Code == b.Code && slices.Equal(a.evidence(), b.evidence())
+}
+
+// findings writes a heading for each of some findings, and once the words that they share.
+func (s *screen) findings(alike []Finding) {
+	s.line()
+	width := 0
+	for _, f := range alike {
+		width = max(width, len([]rune(s.where(f.Place))))
+	}
+	for _, f := range alike {
+		s.heading(f.label(), levelColors[f.level()], pad(s.where(f.Place), width), f.Subject, f.ID)
+	}
+	f := alike[0]
+	s.sentence(pad("", bodyIndent), bodyIndent, f.Message)
+	s.facts(bodyIndent, f.evidence())
+	s.advice(f.Advice, f.Code)
+}
+
+func (s *screen) heading(label string, hue color.Attribute, place, subject, id string) {
+	parts := []string{"  ", s.paint(label, hue, color.Bold), "  ", s.paint(place, color.FgCyan)}
+	if subject != "" {
+		parts = append(parts, "  ", s.paint(subject, color.Bold))
+	}
+	if id != "" {
+		parts = append(parts, "  ", s.paint("["+id+"]", color.Faint))
+	}
+	s.line(parts...)
+}
+
+func (s *screen) advice(advice, code string) {
+	if advice != "" {
+		s.sentence(pad("", bodyIndent)+s.paint("→ ", color.FgGreen), bodyIndent+2, advice)
+	}
+	if code != "" {
+		s.verbatim(pad("", bodyIndent+2), bodyIndent+2, code, color.FgGreen)
+	}
+}
+
+func (s *screen) footer(doc Document, shown []Finding) {
+	var hints []Fact
+	if backlog := len(doc.Findings) - len(shown); backlog > 0 {
+		hints = append(hints, Fact{"baseline", fmt.Sprintf("%s not shown", text.Count(backlog, "known finding"))})
+	}
+	if ignored := doc.ignored(); ignored > 0 {
+		hints = append(hints, Fact{"ignored", fmt.Sprintf("%s not shown", text.Count(ignored, "finding"))})
+	}
+	if doc.run != nil && len(shown) > 0 {
+		words := []string{"gutcheck", "--explain", s.where(shown[0].Place)}
+		if s.Dir != "" && s.Dir != "." {
+			words = slices.Insert(words, 1, s.Dir)
+		}
+		hints = append(hints, Fact{"receipt", proc.Quote(words...)})
+	}
+	if len(hints)+len(doc.Warnings) > 0 {
+		s.line()
+	}
+	s.warnings(doc.Warnings)
+	s.facts(2, hints)
+}
+
+func (s *screen) warnings(warnings []string) {
+	const label = "  warning  "
+	for _, warning := range warnings {
+		s.sentence(s.paint(label, color.FgYellow), len(label), warning)
+	}
+}
+
+// ignored counts the findings that people have decided not to see.
+func (d Document) ignored() int {
+	if d.run == nil {
+		return 0
+	}
+	return len(allFindings(*d.run)) - len(d.Findings)
+}
