@@ -5,10 +5,39 @@ package check
 import (
 	"context"
 
+	"gutcheck/internal/git"
+	"gutcheck/internal/settle"
 	"gutcheck/probe"
 )
 
 // Run probes the changes and marks the findings that are settled. An error means that the probe could not run.
 func Run(ctx context.Context, options probe.Options) (probe.Report, error) {
-	return probe.Run(ctx, options)
+	repo, err := git.Open(ctx, options.Dir)
+	if err != nil {
+		return probe.Report{}, err
+	}
+	whole := !Narrowed(options)
+	if whole {
+		if err := forget(repo); err != nil {
+			return probe.Report{}, err
+		}
+	}
+	decisions, err := settle.Read(repo.Root)
+	if err != nil {
+		return probe.Report{}, err
+	}
+	report, err := probe.Run(ctx, options)
+	if err != nil {
+		return report, err
+	}
+	if whole && report.Complete && ctx.Err() == nil {
+		remember(repo, options, report)
+	}
+	decisions.Apply(&report)
+	return report, nil
+}
+
+// Narrowed reports whether the options pick only a part of the change.
+func Narrowed(options probe.Options) bool {
+	return len(options.Files) > 0 || options.Focus != probe.Place{} || options.Shard.Count > 1 || options.Audit != ""
 }
