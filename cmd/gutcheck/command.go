@@ -49,7 +49,21 @@ func lookup(args []string) (found command, rest []string) {
 			found, rest = cmd, args[len(words):]
 		}
 	}
+	if found.name == "" && len(args) > 0 && slices.Contains(wordsAfter(found), args[0]) {
+		return group(args[0]), args[1:]
+	}
 	return found, rest
+}
+
+// group stands for a word that only starts the names of commands.
+func group(word string) command {
+	cmd := command{name: word, args: "COMMAND", summary: "choose one of the commands below"}
+	cmd.setup = func(*pflag.FlagSet) action {
+		return func(context.Context, *call) (int, error) {
+			return exitError, fmt.Errorf("%s takes one of these commands: %s", cmd.title(), strings.Join(wordsAfter(cmd), ", "))
+		}
+	}
+	return cmd
 }
 
 func (cmd command) title() string { return strings.TrimSpace("gutcheck " + cmd.name) }

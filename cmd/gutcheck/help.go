@@ -14,7 +14,7 @@ func writeHelp(w io.Writer, cmd command, flags *pflag.FlagSet) error {
 	page := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(page, "%s: %s\n\nUsage: %s [flags]\n", cmd.title(), cmd.summary, strings.TrimSpace(cmd.title()+" "+cmd.args))
 	if cmd.details != "" {
-		fmt.Fprintf(page, "\n%s\n", strings.TrimSpace(cmd.details))
+		fmt.Fprintf(page, "\n%s\n", strings.Trim(cmd.details, "\n"))
 	}
 	if below := cmd.below(); len(below) > 0 {
 		fmt.Fprint(page, "\nCommands, each with its own --help:\n")

@@ -55,7 +55,7 @@ type format struct {
 
 var formats = []format{
 	{"text", writeTerminal}, {"agent", writeAgent}, {"json", writeJSON}, {"markdown", writeMarkdown}, {"github", writeGitHub},
-	{"sarif", writeSARIF}, {"gitlab", writeGitLab}, {"stryker", writeStryker},
+	{"sarif", writeSARIF}, {"gitlab", writeGitLab}, {"stryker", writeStryker}, {"html", writeHTML},
 }
 
 // Formats lists the names that Write takes.

@@ -114,10 +114,14 @@ func union[T any](list, more []T, key func(T) any) []T {
 	return list
 }
 
-// addSurvivors covers a test that is hollow for functions in different shards.
+// addSurvivors covers a test that is hollow for functions in different shards. Its evidence is the first survivor's.
 func addSurvivors(whole, shard []probe.HollowTest) {
 	for _, test := range shard {
 		i := slices.IndexFunc(whole, func(known probe.HollowTest) bool { return known.Test == test.Test })
-		whole[i].Survivors = union(whole[i].Survivors, test.Survivors, func(name string) any { return name })
+		survivors := union(whole[i].Survivors, test.Survivors, func(name string) any { return name })
+		if slices.Compare(test.Survivors, whole[i].Survivors) < 0 {
+			whole[i] = test
+		}
+		whole[i].Survivors = slices.Sorted(slices.Values(survivors))
 	}
 }

@@ -11,7 +11,9 @@ import (
 )
 
 // Summary says in one line what was found, what was proven and what was not.
-func Summary(r probe.Report) string {
+func Summary(r probe.Report) string { return strings.Join(summarySentences(r), " ") }
+
+func summarySentences(r probe.Report) []string {
 	open := slices.DeleteFunc(Findings(r), func(f Finding) bool { return f.Settled != nil })
 	var sentences []string
 	accused := counts(tally{len(ofRule(open, HollowTest)), "hollow test", true}, tally{len(ofRule(open, FailingTest)), "failing test", true})
@@ -29,7 +31,7 @@ func Summary(r probe.Report) string {
 	if r.Shard.Count > 1 {
 		sentences = append(sentences, fmt.Sprintf("This is shard %d of %d.", r.Shard.Index, r.Shard.Count))
 	}
-	return strings.Join(sentences, " ")
+	return sentences
 }
 
 func verdicts(r probe.Report) string {

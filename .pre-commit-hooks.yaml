@@ -1,0 +1,19 @@
+- id: gutcheck
+  name: gutcheck
+  description: Refuse a commit whose tests are hollow. pre-commit builds gutcheck, which needs a C compiler.
+  entry: gutcheck --since HEAD
+  language: golang
+  pass_filenames: false
+  require_serial: true
+  stages: [pre-commit, manual]
+  minimum_pre_commit_version: 3.2.0
+
+- id: gutcheck-system
+  name: gutcheck
+  description: Refuse a commit whose tests are hollow, with the gutcheck that is on PATH.
+  entry: gutcheck --since HEAD
+  language: system
+  pass_filenames: false
+  require_serial: true
+  stages: [pre-commit, manual]
+  minimum_pre_commit_version: 3.2.0

@@ -1,0 +1,94 @@
+name: gutcheck
+description: Tell, for each function that a pull request changes, whether any test notices when it is broken.
+branding:
+  icon: check-circle
+  color: green
+
+inputs:
+  path:
+    description: The folder to probe.
+    default: .
+  since:
+    description: The ref to compare with. By default, the base of the pull request or the commit before the push.
+    default: ""
+  max-probes:
+    description: Probe at most this many functions. By default there is no limit.
+    default: ""
+  comment:
+    description: "Keep one comment on the pull request. Needs the permission pull-requests: write."
+    default: "true"
+  sarif-file:
+    description: Also write SARIF to this file.
+    default: ""
+  fail-on-hollow:
+    description: Fail the job on a hollow test, or on what fail-on in gutcheck.toml names.
+    default: "true"
+  shard:
+    description: Probe only share K/N and publish nothing. Upload the report output, and give the uploads to the reports input.
+    default: ""
+  reports:
+    description: A folder with the saved reports of all shards. They are merged and published, and nothing is probed.
+    default: ""
+  token:
+    description: The token for the comment. The step that runs the tests does not get it.
+    default: ${{ github.token }}
+
+outputs:
+  report:
+    description: The path of the saved JSON report.
+    value: ${{ steps.probe.outputs.report }}
+
+runs:
+  using: composite
+  steps:
+    # Go 1.21 and later fetch the toolchain that gutcheck needs, which leaves the job's own Go in place for its tests.
+    - id: go
+      shell: bash
+      run: echo "toolchain=$(go env GOTOOLCHAIN 2>/dev/null)" >>"$GITHUB_OUTPUT"
+
+    - if: steps.go.outputs.toolchain == ''
+      uses: actions/setup-go@v5
+      with:
+        go-version: stable
+        cache: false
+
+    - id: build
+      shell: bash
+      env:
+        CGO_ENABLED: "1"
+        GOFLAGS: -buildvcs=false
+        GOTOOLCHAIN: auto
+        GOWORK: "off"
+      run: go -C "$GITHUB_ACTION_PATH" build -o "$RUNNER_TEMP/gutcheck-bin/" ./cmd/gutcheck
+
+    # Inputs arrive through the environment, so that they stay text.
+    - id: probe
+      if: inputs.reports == ''
+      shell: bash
+      env:
+        INPUT_PATH: ${{ inputs.path }}
+        INPUT_SINCE: ${{ inputs.since }}
+        INPUT_MAX_PROBES: ${{ inputs.max-probes }}
+        INPUT_SHARD: ${{ inputs.shard }}
+      run: |
+        report="$RUNNER_TEMP/gutcheck-report/run${INPUT_SHARD//\//-of-}.json"
+        "$RUNNER_TEMP/gutcheck-bin/gutcheck" action probe --output="$report" \
+          ${INPUT_SINCE:+"--since=$INPUT_SINCE"} ${INPUT_MAX_PROBES:+"--max-probes=$INPUT_MAX_PROBES"} \
+          ${INPUT_SHARD:+"--shard=$INPUT_SHARD"} -- "$INPUT_PATH"
+        echo "report=$report" >>"$GITHUB_OUTPUT"
+
+    - id: publish
+      if: inputs.shard == ''
+      shell: bash
+      env:
+        GITHUB_TOKEN: ${{ inputs.token }}
+        INPUT_PATH: ${{ inputs.path }}
+        INPUT_COMMENT: ${{ inputs.comment }}
+        INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
+        INPUT_FAIL_ON_HOLLOW: ${{ inputs.fail-on-hollow }}
+        INPUT_REPORTS: ${{ inputs.reports }}
+      run: |
+        reports=("$RUNNER_TEMP/gutcheck-report/run.json")
+        if [ -n "$INPUT_REPORTS" ]; then reports=("$INPUT_REPORTS"/*.json); fi
+        "$RUNNER_TEMP/gutcheck-bin/gutcheck" action publish --path="$INPUT_PATH" --comment="$INPUT_COMMENT" \
+          --sarif-file="$INPUT_SARIF_FILE" --fail-on-hollow="$INPUT_FAIL_ON_HOLLOW" -- "${reports[@]}"
