@@ -81,12 +81,19 @@ func Since(ctx context.Context, repo git.Repo, commit string) (Comparison, error
 	return Compare(source.NewTree(repo.Root, paths), edits), err
 }
 
-// FunctionChanged reports whether the function of that qualified name is new in its file, or its code differs.
-func (c Comparison) FunctionChanged(path, qualified string) bool {
-	after, compared := c.After[path]
-	return compared && slices.ContainsFunc(after.Functions, func(now source.Function) bool {
-		return now.Qualified == qualified && !slices.ContainsFunc(c.Before[path].Functions, func(old source.Function) bool {
-			return old.Qualified == qualified && old.Digest == now.Digest
-		})
-	})
+// FunctionChanged reports whether the innermost function at a line is new in its file, or its code differs.
+// For a line in no function, any edit of the file counts.
+func (c Comparison) FunctionChanged(path string, line int) bool {
+	after, edited := c.After[path]
+	if !edited {
+		return false
+	}
+	for _, now := range slices.Backward(after.Functions) {
+		if now.Line <= line && line <= now.EndLine {
+			return !slices.ContainsFunc(c.Before[path].Functions, func(old source.Function) bool {
+				return old.Qualified == now.Qualified && old.Digest == now.Digest
+			})
+		}
+	}
+	return true
 }

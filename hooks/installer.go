@@ -1,0 +1,110 @@
+package hooks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"strings"
+	"time"
+
+	"gutcheck/hooks/internal/client"
+	"gutcheck/hooks/internal/install"
+	"gutcheck/internal/config"
+	"gutcheck/internal/git"
+	"gutcheck/internal/proc"
+)
+
+// Installer edits the hook settings of coding agents, in the repository that holds Dir.
+type Installer struct {
+	Dir string
+	// Clients are names. With none, Uninstall and Check look at every client.
+	Clients []string
+	// User picks the settings in the home folder, for every project.
+	User bool
+	// Command is the shell text that calls gutcheck; empty means this program.
+	Command string
+	Out     io.Writer
+}
+
+// go run builds into a folder that is gone, or soon pruned, once it ends.
+var builtByGoRun = regexp.MustCompile(`/go-build\d*/`)
+
+// Install merges the hooks into each client's file. It writes nothing if any of them is malformed.
+func (i Installer) Install(ctx context.Context) error {
+	if len(i.Clients) == 0 {
+		return fmt.Errorf("name at least one client: --%s", strings.Join(Clients(), ", --"))
+	}
+	setup, err := i.setup(ctx)
+	if err != nil {
+		return err
+	}
+	if i.Command == "" && builtByGoRun.MatchString(setup.Program) {
+		return errors.New("this gutcheck is a temporary build: install it with go install ./cmd/gutcheck, or give --command")
+	}
+	if setup.Timeout, err = gateTimeout(setup.Repo); err != nil {
+		return err
+	}
+	if err := setup.Install(); err != nil {
+		return err
+	}
+	if i.Command == "" && !i.User && setup.Program != "gutcheck" {
+		fmt.Fprintf(i.Out, "The hooks call %s, a path on this machine. To share them, put gutcheck on PATH and install again.\n", setup.Program)
+	}
+	_, err = fmt.Fprintln(i.Out, "To try the hooks, run the same command with --check.")
+	return err
+}
+
+// Uninstall removes gutcheck's hooks and no other.
+func (i Installer) Uninstall(ctx context.Context) error {
+	setup, err := i.setup(ctx)
+	if err != nil {
+		return err
+	}
+	return setup.Uninstall()
+}
+
+// Check calls the installed commands as their clients would, and reports whether they all work.
+func (i Installer) Check(ctx context.Context) (bool, error) {
+	setup, err := i.setup(ctx)
+	if err != nil {
+		return false, err
+	}
+	if setup.Timeout, err = gateTimeout(setup.Repo); err != nil {
+		return false, err
+	}
+	return setup.Check(ctx, len(i.Clients) > 0), ctx.Err()
+}
+
+func (i Installer) setup(ctx context.Context) (setup install.Setup, err error) {
+	setup = install.Setup{Program: strings.TrimSpace(i.Command), Out: i.Out}
+	if setup.Program == "" {
+		setup.Program = proc.Quote(install.Program())
+	}
+	names := i.Clients
+	if len(names) == 0 {
+		names = Clients()
+	}
+	for _, name := range names {
+		c, err := client.Named(name)
+		if err != nil {
+			return setup, err
+		}
+		setup.Clients = append(setup.Clients, c)
+	}
+	setup.Repo, err = git.Open(ctx, i.Dir)
+	if i.User {
+		setup.Home, err = os.UserHomeDir()
+	}
+	return setup, err
+}
+
+func gateTimeout(repo git.Repo) (time.Duration, error) {
+	if repo.Root == "" {
+		return 0, nil
+	}
+	settings, err := config.Load(repo.Root)
+	return settings.Gate.Timeout, err
+}

@@ -1,0 +1,139 @@
+// Package decide makes the gate's one decision: whether a task is done. Every client and command words that verdict.
+package decide
+
+import (
+	"context"
+	"slices"
+
+	"gutcheck/hooks/internal/task"
+	"gutcheck/internal/check"
+	"gutcheck/internal/config"
+	"gutcheck/internal/proc"
+	"gutcheck/internal/report"
+	"gutcheck/internal/settle"
+	"gutcheck/internal/source"
+	"gutcheck/internal/text"
+	"gutcheck/langs"
+	"gutcheck/probe"
+)
+
+// Check judges the task under today's settings, and updates its list of the tests that have failed.
+func Check(ctx context.Context, t *task.Task, today config.Config) (Verdict, error) {
+	w, err := workOf(ctx, t)
+	if err != nil {
+		return Verdict{}, err
+	}
+	// The terms at the start bind too, so that editing gutcheck.toml cannot loosen them.
+	then, _ := settingsOf(w.files[task.ConfigFile].Before, t.Repo.Root)
+	v := Verdict{
+		Schema: schema, Outcome: Done, Base: t.Start.Commit, Open: []Concern{}, Notes: []string{},
+		Strict:        today.Gate.Strict || then.Gate.Strict || t.Start.Strict,
+		RequireReport: today.Gate.RequireReport || then.Gate.RequireReport || t.Start.RequireReport,
+	}
+	if t.Damaged {
+		v.note("The record of this task was damaged, so only what changed since HEAD was checked.")
+	}
+	var result probe.Report
+	if w.changedCode {
+		if result, err = v.probe(ctx, t, today.Options); err != nil {
+			return Verdict{}, err
+		}
+	}
+	if err := v.weigh(t, w, result); err != nil {
+		return Verdict{}, err
+	}
+	return v, nil
+}
+
+// probe returns the zero Report, and holds the task, if a stored report is required and there is none.
+func (v *Verdict) probe(ctx context.Context, t *task.Task, options probe.Options) (probe.Report, error) {
+	options.Dir, options.Since = t.Repo.Root, t.Start.Commit
+	options.Files, options.Shard, options.Audit, options.Deep = nil, probe.Shard{}, "", false
+	options.Lines, options.Regressions = v.Strict, v.Strict || !v.RequireReport
+	if !v.RequireReport {
+		return check.Run(ctx, options)
+	}
+	result, found, err := check.Recorded(ctx, options)
+	if err == nil && !found {
+		v.hold(missingReport(options))
+	}
+	return result, err
+}
+
+func missingReport(options probe.Options) report.Finding {
+	command := []string{"gutcheck", options.Dir, "--since", options.Since}
+	if options.Lines {
+		command = append(command, "--lines", "--regressions")
+	}
+	for _, flag := range [][2]string{{"--runner", options.Runner}, {"--build-command", options.BuildCommand}, {"--test-command", options.TestCommand}} {
+		if flag[1] != "" {
+			command = append(command, flag[:]...)
+		}
+	}
+	return report.Finding{
+		Rule: report.Rule{ID: "missing-report", Label: "no report"}, Place: probe.Place{File: "."},
+		Message: "No completed gutcheck report matches the code as it is now.",
+		Advice:  "Run this command to its end after your last edit, and repair what it finds.",
+		Verify:  proc.Quote(command...),
+	}
+}
+
+// weigh is the decision itself. It runs nothing.
+func (v *Verdict) weigh(t *task.Task, w work, result probe.Report) error {
+	// With no task, no one is being held to a baseline.
+	baselineBinds := t.Opened || t.Session != ""
+	oldBaseline, baseline, err := w.ledgers(settle.BaselineFile)
+	if err != nil {
+		return err
+	}
+	oldIgnores, ignores, err := w.ledgers(settle.IgnoresFile)
+	if err != nil {
+		return err
+	}
+	if baselineBinds {
+		settle.LimitBaseline(&result, oldBaseline)
+	}
+	if result.Schema != 0 && (len(result.Runners) > 0 || HasRole(w.tree.Paths, source.TestCode)) {
+		v.Summary = report.Summary(result)
+	}
+	v.weighFindings(w, result, t.Start.Commit)
+
+	v.flag(slices.Concat(
+		fewerTests(w), moreDisabled(w), vanished(w, t.Failed), addedIgnores(oldIgnores, ignores), addedComments(w), loosened(w, t.Repo.Root),
+	)...)
+	t.Failed = failedSoFar(w, t.Failed, result)
+	v.noteDecisions(oldIgnores, ignores, added(oldBaseline, baseline), baselineBinds)
+	if lost := w.tests.LostAssertions(); len(lost) > 0 && v.Outcome != Held {
+		v.note("%s lost an assertion: %s.", text.Count(len(lost), "test file"), some(lost))
+	}
+	for _, warning := range result.Warnings {
+		v.note("%s", warning)
+	}
+	if result.Schema != 0 && !result.Complete && v.Outcome == Done {
+		v.Outcome = Unknown
+		v.note("A limit ended the probe early. Raise it, or for a slow suite use --require-report.")
+	}
+	return nil
+}
+
+func (v *Verdict) noteDecisions(oldIgnores, ignores settle.Ledger, addedBacklog []string, baselineBinds bool) {
+	for _, entry := range ignores.Entries() {
+		if entry.Proposed && oldIgnores[entry.ID] != entry {
+			v.note("The agent proposes to ignore %s: %s. To agree, run gutcheck ignore %s.", entry, entry.Reason, entry.ID)
+		}
+	}
+	switch {
+	case len(addedBacklog) > 0 && baselineBinds:
+		v.note("A task cannot add to the baseline, so these new entries do not count: %s.", some(addedBacklog))
+	case len(addedBacklog) > 0:
+		v.note("The baseline has entries that are not committed: %s.", some(addedBacklog))
+	}
+}
+
+// HasRole reports whether any of the files plays one of the roles in a language that gutcheck reads.
+func HasRole(paths []string, roles ...source.Role) bool {
+	return slices.ContainsFunc(paths, func(path string) bool {
+		_, role := langs.For(path)
+		return slices.Contains(roles, role)
+	})
+}

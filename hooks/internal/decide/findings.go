@@ -1,0 +1,83 @@
+package decide
+
+import (
+	"slices"
+
+	"gutcheck/internal/report"
+	"gutcheck/internal/text"
+	"gutcheck/probe"
+)
+
+const (
+	oldTestAdvice = "Find out whether your change or the test is wrong, and fix that one. Do not rewrite the expectation to match the new result."
+	newTestAdvice = "Make it pass, or say that the spec is wrong. Keep the test either way."
+)
+
+var brokenTest = report.Rule{ID: "broken-test", Label: "failing"}
+
+// weighFindings holds the task on the probe's open findings that are the task's own doing.
+func (v *Verdict) weighFindings(w work, result probe.Report, start string) {
+	// The probe compares with a commit. If that is just where the task started, all that it finds is the task's.
+	allOwn := !w.dirty && result.Base == start
+	var earlier, inconclusive []string
+	for _, f := range report.Findings(result) {
+		if f.Settled != nil {
+			continue
+		}
+		switch f.Rule {
+		case report.FailingTest:
+			v.weighFailure(w, f, allOwn && slices.ContainsFunc(result.Failing, func(t probe.FailingTest) bool { return t.ID == f.ID }))
+		case report.HollowTest, report.HollowFunction:
+			if allOwn || w.caused(f, result) {
+				v.hold(f)
+			} else {
+				earlier = append(earlier, f.Subject)
+			}
+		case report.SurvivedMutant, report.UncoveredMutant:
+			if v.Strict && (allOwn || w.caused(f, result)) {
+				v.hold(f)
+			}
+		case report.InconclusiveMutant:
+			if v.Strict && (allOwn || w.caused(f, result)) {
+				inconclusive = append(inconclusive, f.ID)
+			}
+		}
+	}
+	if len(earlier) > 0 {
+		v.note("Hollow since before the task, so not holding it: %s.", some(earlier))
+	}
+	if len(inconclusive) > 0 {
+		v.note("%s hung or crashed the tests: %s. %s", text.Count(len(inconclusive), "line mutant"), some(inconclusive),
+			"If the edit makes a loop endless, run gutcheck ignore ID --propose --reason TEXT.")
+		if v.Outcome == Done {
+			v.Outcome = Unknown
+		}
+	}
+}
+
+func (v *Verdict) weighFailure(w work, f report.Finding, changed bool) {
+	old, touched := w.history(f.File, f.Line)
+	f.Message, f.Advice = "This task's own test fails.", newTestAdvice
+	if old {
+		f.Message, f.Advice = "This test is from before the task, and now fails.", oldTestAdvice
+	}
+	if changed || touched {
+		v.hold(f)
+		return
+	}
+	f.Rule = brokenTest
+	v.flag(f)
+}
+
+// caused reports whether the task touched the finding's test or one of its functions.
+func (w work) caused(f report.Finding, result probe.Report) bool {
+	at := slices.IndexFunc(result.Hollow, func(test probe.HollowTest) bool { return test.ID == f.ID })
+	if at < 0 {
+		return w.code.FunctionChanged(f.File, f.Line)
+	}
+	survivors := result.Hollow[at].Survivors
+	_, touched := w.history(f.File, f.Line)
+	return touched || slices.ContainsFunc(result.Changes, func(c probe.Change) bool {
+		return (slices.Contains(survivors, c.Function) || slices.Contains(survivors, c.Qualified)) && w.code.FunctionChanged(c.File, c.Line)
+	})
+}

@@ -1,0 +1,123 @@
+package task
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"gutcheck/internal/inventory"
+	"gutcheck/internal/settle"
+	"gutcheck/internal/source"
+	"gutcheck/internal/store"
+)
+
+// ConfigFile, at the root, holds the gate's settings.
+const ConfigFile = "gutcheck.toml"
+
+const snapshotSuffix = ".start.json"
+
+var steering = []string{ConfigFile, settle.IgnoresFile, settle.BaselineFile}
+
+func watched(path string) bool { return slices.Contains(steering, path) || inventory.IsCode(path) }
+
+// Survey is a quick look at how the working tree differs from the task's commit. It parses nothing.
+type Survey struct {
+	commit  string
+	changed *source.Tree
+}
+
+// Survey lists what differs from the task's commit.
+func (t *Task) Survey(ctx context.Context) (Survey, error) {
+	paths, err := t.Repo.Changed(ctx, t.Start.Commit)
+	if err != nil {
+		return Survey{}, fmt.Errorf("compare with the task's first commit: %w: if it is gone, run gutcheck gate close", err)
+	}
+	return Survey{t.Start.Commit, source.NewTree(t.Repo.Root, paths)}, nil
+}
+
+func (s Survey) paths() []string {
+	if s.changed == nil {
+		return nil
+	}
+	return s.changed.Paths
+}
+
+// Digest is the same for as long as no file changes; a commit alone does not change it.
+// Files that the gate does not read may be huge, so their size and time stand for their content.
+func (s Survey) Digest() string {
+	digest := sha256.New()
+	fmt.Fprintln(digest, s.commit)
+	for _, path := range s.paths() {
+		fmt.Fprintf(digest, "%q", path)
+		if watched(path) {
+			fmt.Fprintf(digest, "%x", sha256.Sum256(s.changed.Read(path)))
+		} else if info, err := os.Lstat(s.changed.Abs(path)); err == nil {
+			fmt.Fprint(digest, info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return fmt.Sprintf("%.16x", digest.Sum(nil))
+}
+
+// snapshot keeps the watched files that were uncommitted when the task opened. With the commit, it is the record
+// of every test and ignore at the start. Null stands for a deleted file.
+type snapshot struct {
+	Version int               `json:"version"`
+	Files   map[string][]byte `json:"files"`
+}
+
+func (t *Task) saveSnapshot(survey Survey) error {
+	files := map[string][]byte{}
+	for _, path := range survey.paths() {
+		if watched(path) {
+			files[path] = survey.changed.Read(path)
+		}
+	}
+	// These steer the gate even where git ignores them.
+	for _, path := range steering {
+		if content := survey.changed.Read(path); content != nil {
+			files[path] = content
+		}
+	}
+	if len(files) == 0 {
+		return nil
+	}
+	t.Start.Snapshot = key(t.Session) + snapshotSuffix
+	return store.WriteJSON(t.path(snapshotSuffix), snapshot{version, files})
+}
+
+// uncommitted is empty if the snapshot is lost, and all uncommitted work then counts as the task's.
+func (t *Task) uncommitted() map[string][]byte {
+	var stored snapshot
+	content, err := os.ReadFile(filepath.Join(folder(t.Repo), filepath.Base(t.Start.Snapshot)))
+	if err != nil || json.Unmarshal(content, &stored) != nil || stored.Version != version {
+		return nil
+	}
+	return stored.Files
+}
+
+// Files pairs, at the task's start and today, each watched file that may have changed, the files that steer the
+// gate, and those in which a test has failed. Dirty is set if some code was uncommitted at the start.
+func (t *Task) Files(ctx context.Context) (edits []inventory.Edit, dirty bool, err error) {
+	survey, err := t.Survey(ctx)
+	if err != nil {
+		return nil, false, err
+	}
+	uncommitted := t.uncommitted()
+	paths := slices.Concat(survey.paths(), slices.Collect(maps.Keys(uncommitted)), steering)
+	for _, test := range t.Failed {
+		paths = append(paths, test.File)
+	}
+	edits, err = inventory.Edits(ctx, t.Repo, t.Start.Commit, slices.DeleteFunc(paths, func(path string) bool { return !watched(path) }))
+	for i, edit := range edits {
+		if content, was := uncommitted[edit.Path]; was {
+			edits[i].Before = content
+			dirty = dirty || inventory.IsCode(edit.Path)
+		}
+	}
+	return edits, dirty, err
+}
