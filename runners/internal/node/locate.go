@@ -1,0 +1,130 @@
+package node
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"gutcheck/internal/source"
+	"gutcheck/internal/trial"
+)
+
+// Name implements trial.Runner.
+func (t *tool) Name() string { return t.name }
+
+// Languages implements trial.Runner.
+func (t *tool) Languages() []string { return []string{"javascript"} }
+
+// Locate implements trial.Runner.
+func (t *tool) Locate(_ context.Context, tree *source.Tree, dir string) (trial.Installation, error) {
+	version, err := nodeIdentity()
+	if err != nil {
+		return trial.Installation{}, fmt.Errorf("the tests in %s need Node.js, and node is not on PATH: install Node.js 20 or later", describe(dir))
+	}
+	installation := trial.Installation{Version: version, Planted: t.planted.project()}
+	if t.module == "" {
+		return installation, nil
+	}
+	found, err := t.installed(tree.Root, dir)
+	if err != nil {
+		return trial.Installation{}, err
+	}
+	installation.Version = fmt.Sprintf("%s %s, %s", t.module, found.Version, version)
+	installation.Links = map[string]string{"node_modules": filepath.Dir(found.folder)}
+	return installation, nil
+}
+
+// nodeIdentity tells one build of node from another without starting it.
+func nodeIdentity() (string, error) {
+	program, err := exec.LookPath("node")
+	if err != nil {
+		return "", err
+	}
+	if target, err := filepath.EvalSymlinks(program); err == nil {
+		program = target
+	}
+	info, err := os.Stat(program)
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("%s %d %d", program, info.Size(), info.ModTime().Unix()), nil
+}
+
+// module is an installed npm package.
+type module struct {
+	folder  string
+	Name    string
+	Version string
+	Bin     json.RawMessage
+}
+
+var errNoModule = errors.New("not installed")
+
+// findModule looks in each node_modules from dir up to the root, as node does.
+func findModule(root, dir, name string) (module, error) {
+	for ; ; dir = path.Dir(dir) {
+		found := module{folder: filepath.Join(root, filepath.FromSlash(dir), "node_modules", name)}
+		if content, err := os.ReadFile(filepath.Join(found.folder, "package.json")); err == nil {
+			return found, json.Unmarshal(content, &found)
+		}
+		if dir == path.Dir(dir) {
+			return module{}, errNoModule
+		}
+	}
+}
+
+func (t *tool) installed(root, dir string) (module, error) {
+	found, err := findModule(root, dir, t.module)
+	if err != nil {
+		return found, fmt.Errorf("%s uses %s, which is not installed in node_modules: %s", describe(dir), t.module, installAdvice(root, dir))
+	}
+	major, _, _ := strings.Cut(found.Version, ".")
+	if number, err := strconv.Atoi(major); err == nil && number < t.oldest {
+		return found, fmt.Errorf("%s has %s %s, and gutcheck needs %d or later: upgrade it, or use --test-command",
+			describe(dir), t.module, found.Version, t.oldest)
+	}
+	return found, nil
+}
+
+func installAdvice(root, dir string) string {
+	has := func(name string) bool {
+		_, inProject := os.Stat(filepath.Join(root, filepath.FromSlash(dir), name))
+		_, inRoot := os.Stat(filepath.Join(root, name))
+		return inProject == nil || inRoot == nil
+	}
+	switch {
+	case has(".pnp.cjs"):
+		return "for Yarn Plug'n'Play, set `nodeLinker: node-modules` or use --test-command"
+	case has("pnpm-lock.yaml"):
+		return "run `pnpm install`"
+	case has("yarn.lock"):
+		return "run `yarn install`"
+	}
+	return "run `npm install`"
+}
+
+func describe(dir string) string {
+	if dir == "." {
+		return "the project"
+	}
+	return dir
+}
+
+// bin returns the path of the program that has the package's name.
+func (m module) bin() string {
+	var program string
+	var programs map[string]string
+	if json.Unmarshal(m.Bin, &programs) == nil {
+		program = programs[m.Name]
+	} else {
+		_ = json.Unmarshal(m.Bin, &program) // with neither form, node says that there is nothing to start
+	}
+	return filepath.Join(m.folder, filepath.FromSlash(program))
+}

@@ -1,0 +1,142 @@
+// Package node drives the JavaScript test runners: node:test, Vitest, Jest, Mocha and AVA.
+//
+// Each runner has a shim, in the folder shims, that takes a job from a file and appends events to another.
+// All else is shared: time limits, restarts after a crash, and turning events into results.
+package node
+
+import (
+	"context"
+	"embed"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"gutcheck/internal/jsruntime"
+	"gutcheck/internal/source"
+	"gutcheck/internal/trial"
+	"gutcheck/runners/internal/node/script"
+)
+
+//go:embed shims/*.cjs shims/*.mjs
+var shims embed.FS
+
+// session is one project's use of one runner. Its test script may call the runner more than once.
+type session struct {
+	suites []*suite
+	// nested are the folders of inner projects, which run their own files.
+	nested []string
+
+	listing sync.Mutex
+	owners  map[string]*suite
+}
+
+// Start implements trial.Runner.
+func (t *tool) Start(_ context.Context, workspace trial.Workspace, dir string) (trial.Session, error) {
+	base := suite{tool: t, workspace: workspace}
+	var err error
+	if t.module != "" {
+		if base.module, err = t.installed(workspace.Root, dir); err != nil {
+			return nil, err
+		}
+	}
+	if base.shims, err = writeShims(workspace.State); err != nil {
+		return nil, fmt.Errorf("write the shims for %s: %w", t.name, err)
+	}
+	if base.guards, err = jsruntime.Ensure(workspace.Root); err != nil {
+		return nil, err
+	}
+	projects := survey(workspace.Tree)
+	scripts := script.Package{Folder: base.abs(dir), Scripts: readManifest(workspace.Tree, dir).scripts}
+	commands := t.commands(scripts, projects[dir].scripts)
+	if base.scripted = len(commands) > 0; !base.scripted {
+		commands = []script.Command{{Dir: "."}}
+	}
+	opened := &session{}
+	for _, command := range commands {
+		each := base
+		each.dir, each.args, each.nodeFlags, each.env = path.Join(dir, command.Dir), command.Args, command.NodeFlags, command.Env
+		each.idle = make(chan *host, max(1, workspace.Jobs))
+		opened.suites = append(opened.suites, &each)
+	}
+	for inner, project := range projects {
+		if inner != dir && source.Within(inner, dir) && (t == nodeTest || slices.Contains(project.tools, t)) {
+			opened.nested = append(opened.nested, inner)
+		}
+	}
+	return opened, nil
+}
+
+// writeShims puts them under a node_modules, which compilers and bundlers leave alone.
+func writeShims(state string) (string, error) {
+	parent, err := os.MkdirTemp(state, "shims-")
+	if err != nil {
+		return "", err
+	}
+	files, err := fs.Sub(shims, "shims")
+	if err != nil {
+		return "", err
+	}
+	folder := filepath.Join(parent, "node_modules", "gutcheck")
+	return folder, os.CopyFS(folder, files)
+}
+
+// TestFiles implements trial.Session.
+func (s *session) TestFiles(ctx context.Context) ([]string, error) {
+	owners, err := s.list(ctx)
+	return slices.Sorted(maps.Keys(owners)), err
+}
+
+// list maps each test file to the first call of the runner that takes it.
+func (s *session) list(ctx context.Context) (map[string]*suite, error) {
+	s.listing.Lock()
+	defer s.listing.Unlock()
+	if s.owners != nil {
+		return s.owners, nil
+	}
+	owners := map[string]*suite{}
+	for _, each := range s.suites {
+		files, err := each.list(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range files {
+			if owners[file] == nil && !slices.ContainsFunc(s.nested, func(dir string) bool { return source.Within(file, dir) }) {
+				owners[file] = each
+			}
+		}
+	}
+	s.owners = owners
+	return owners, nil
+}
+
+// share gives each suite its part of the files, in the suites' order.
+func (s *session) share(ctx context.Context, files []string, use func(*suite, []string) error) error {
+	owners, err := s.list(ctx)
+	if err != nil {
+		return err
+	}
+	for _, each := range s.suites {
+		own := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return owners[file] != each })
+		if len(own) == 0 {
+			continue
+		}
+		if err := use(each, own); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Close implements trial.Session.
+func (s *session) Close() {
+	for _, each := range s.suites {
+		for len(each.idle) > 0 {
+			(<-each.idle).stop()
+		}
+	}
+}

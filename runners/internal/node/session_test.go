@@ -1,0 +1,189 @@
+package node
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"gutcheck/internal/fixture"
+	"gutcheck/internal/jsruntime"
+	"gutcheck/internal/proc"
+	"gutcheck/internal/source"
+	"gutcheck/internal/trial"
+)
+
+// open starts a session on a project whose guards are written by hand.
+func open(t *testing.T, runner *tool, archive string) (*session, *fixture.Repo) {
+	t.Helper()
+	repo := fixture.New(t, "runner: "+runner.name+"\npackages: "+os.Getenv("GUTCHECK_TEST_PACKAGES")+"\n"+archive)
+	state := t.TempDir()
+	table, err := json.Marshal(map[string]any{"state": state, "guards": map[int]any{1: struct{}{}, 2: struct{}{}, 3: struct{}{}, 4: struct{}{}}})
+	require.NoError(t, err)
+	repo.Write(jsruntime.Table, string(table))
+	launcher := &proc.Launcher{Env: repo.Env}
+	t.Cleanup(launcher.Close)
+	tree := source.NewTree(repo.Dir, strings.Split(strings.TrimSpace(repo.Shell("git ls-files")), "\n"))
+	workspace := trial.Workspace{Tree: tree, Root: repo.Dir, State: state, Cache: t.TempDir(), Launcher: launcher, Jobs: 2}
+	opened, err := runner.Start(t.Context(), workspace, ".")
+	require.NoError(t, err)
+	t.Cleanup(opened.Close)
+	return opened.(*session), repo
+}
+
+func load(t *testing.T, name string) string {
+	t.Helper()
+	var archive strings.Builder
+	for _, part := range []string{name, "common"} {
+		content, err := os.ReadFile(filepath.Join("testdata", part+".txtar"))
+		require.NoError(t, err)
+		archive.Write(content)
+	}
+	return archive.String()
+}
+
+func byName(result trial.Result) map[string]trial.TestResult {
+	tests := map[string]trial.TestResult{}
+	for _, test := range result.Tests {
+		tests[test.ID.Key] = test
+	}
+	return tests
+}
+
+func statuses(outcomes []trial.Outcome) string {
+	words := make([]string, len(outcomes))
+	for i, outcome := range outcomes {
+		words[i] = string(outcome.Status)
+	}
+	return strings.Join(words, " ")
+}
+
+// The guards of testdata/common.txtar.
+const guardDouble, guardAtLoad, guardInChild, guardInHook = 1, 2, 3, 4
+
+func gutted(guard int) trial.Mutant { return trial.Mutant{Guard: guard, Value: source.High} }
+
+// Each runner has the same tests in its own words. A title that ends in "-> STATUS" says how the test must end.
+func TestRunners(t *testing.T) {
+	for _, runner := range tools {
+		t.Run(runner.name, func(t *testing.T) {
+			t.Parallel()
+			opened, repo := open(t, runner, load(t, runner.name))
+			files, err := opened.TestFiles(t.Context())
+			require.NoError(t, err)
+			require.Equal(t, []string{"test/broken.test.js", "test/exits.test.js", "test/main.test.js"}, files)
+
+			trace, err := opened.Run(t.Context(), trial.Run{Files: files, Alone: true})
+			require.NoError(t, err)
+			checkTrace(t, trace, repo)
+			checkRerun(t, opened, byName(trace))
+			checkMutantRuns(t, opened)
+			assert.Empty(t, repo.Shell("git status --short -- . ':!"+jsruntime.Dir+"'"), "no snapshot or report is written")
+		})
+	}
+}
+
+func checkTrace(t *testing.T, trace trial.Result, repo *fixture.Repo) {
+	t.Helper()
+	assert.False(t, trace.TimedOut)
+	require.Len(t, trace.Broken, 1)
+	assert.Contains(t, trace.Broken["test/broken.test.js"], "cannot load")
+	lines := strings.Split(repo.Read("test/main.test.js"), "\n")
+	promised := 0
+	for _, test := range trace.Tests {
+		if _, status, found := strings.Cut(test.Title, "-> "); found {
+			promised++
+			assert.Equal(t, status, cmp.Or(string(test.Status), "unfinished"), "%s: %s", test.Name, test.Message)
+		}
+		if test.ID.File == "test/main.test.js" && assert.Positive(t, test.Line, test.Name) {
+			assert.Contains(t, lines[test.Line-1], test.Title)
+		}
+	}
+	assert.Equal(t, strings.Count(repo.Shell("cat test/*.test.js"), " -> "), promised, "every test is reported")
+
+	tests := byName(trace)
+	assert.Equal(t, []trial.Call{{Args: "2", Result: "4"}}, tests["doubles"].Hits[guardDouble].Calls)
+	assert.Len(t, tests["doubles"].Hits, 1, "neither loading nor a suite's set-up counts for a test")
+	assert.Contains(t, tests["starts a child"].Hits, guardInChild)
+	assert.Contains(t, tests["is wrong -> failed"].Message, "5")
+	assert.Contains(t, trace.Shared["test/main.test.js"], guardAtLoad)
+	assert.Contains(t, trace.Shared["test/main.test.js"], guardInHook)
+	assert.NotContains(t, trace.Shared["test/main.test.js"], guardDouble)
+}
+
+func checkRerun(t *testing.T, opened *session, tests map[string]trial.TestResult) {
+	t.Helper()
+	cases := []struct {
+		test  string
+		guard int
+		want  string
+	}{
+		{"spins when gutted", guardDouble, "passed timeout"},
+		{"doubles", guardDouble, "passed failed passed failed"},
+		{"doubles", guardAtLoad, "passed passed passed passed"},
+		{"starts a child", guardInChild, "passed failed passed failed"},
+		{"matches a snapshot", guardDouble, "passed failed passed failed"},
+		{"needs its hook", guardDouble, "passed crashed passed crashed"},
+		{"is wrong -> failed", guardDouble, "failed"},
+		{"is not there", guardDouble, ""},
+	}
+	var series []trial.Series
+	for _, each := range cases {
+		id, mutant := trial.TestID{File: "test/main.test.js", Key: each.test}, gutted(each.guard)
+		mutant.Sample = tests[each.test].Hits[each.guard].Sample
+		limit := time.Minute
+		if strings.HasSuffix(each.want, "timeout") {
+			limit = time.Second
+		}
+		series = append(series, trial.Series{Test: id, Mutants: []trial.Mutant{{}, mutant, {}, mutant}, Limit: limit})
+	}
+	outcomes, err := opened.Rerun(t.Context(), series)
+	require.NoError(t, err)
+	for i, each := range cases {
+		assert.Equal(t, each.want, statuses(outcomes[i]), "%s: %s", each.test, fmt.Sprint(outcomes[i]))
+	}
+	require.Len(t, outcomes[3], 4)
+	assert.Equal(t, "987654321", outcomes[3][1].Hits[guardInChild].Wrong)
+}
+
+func checkMutantRuns(t *testing.T, opened *session) {
+	t.Helper()
+	for _, step := range []struct {
+		mutant trial.Mutant
+		want   trial.Status
+	}{{gutted(guardAtLoad), trial.Failed}, {trial.Mutant{}, trial.Passed}} {
+		result, err := opened.Run(t.Context(), trial.Run{Files: []string{"test/main.test.js"}, Mutant: step.mutant})
+		require.NoError(t, err)
+		assert.Equal(t, step.want, byName(result)["reads a constant"].Status, "each run loads the modules anew")
+	}
+}
+
+func TestRunStopsAtItsLimit(t *testing.T) {
+	t.Parallel()
+	opened, _ := open(t, nodeTest, load(t, "node"))
+	result, err := opened.Run(t.Context(), trial.Run{Files: []string{"test/main.test.js"}, Mutant: gutted(guardDouble), Limit: 4 * time.Second})
+	require.NoError(t, err)
+	assert.True(t, result.TimedOut)
+	assert.Equal(t, trial.Failed, byName(result)["doubles"].Status)
+	assert.Equal(t, trial.TimedOut, byName(result)["spins when gutted"].Status)
+	assert.Equal(t, trial.Unfinished, byName(result)["reads a constant"].Status)
+}
+
+func TestBrokenConfigurationIsAnError(t *testing.T) {
+	for runner, file := range map[*tool]string{jest: "jest.config.js", vitest: "vitest.config.mjs", mocha: ".mocharc.js", ava: "ava.config.mjs"} {
+		t.Run(runner.name, func(t *testing.T) {
+			t.Parallel()
+			opened, _ := open(t, runner, "-- package.json --\n{}\n-- "+file+" --\nthrow new Error('no settings today');\n")
+			_, err := opened.TestFiles(t.Context())
+			require.ErrorContains(t, err, runner.name+" could not start")
+			assert.ErrorContains(t, err, "no settings today")
+		})
+	}
+}

@@ -1,0 +1,108 @@
+// The line to gutcheck: a job comes in one file, and events go out in another.
+'use strict';
+
+// Taken now, since tests replace these with fakes.
+const { openSync, readFileSync, writeSync } = require('node:fs');
+const path = require('node:path');
+const { stringify } = JSON;
+const jobPath = process.env.GUTCHECK_JOB ?? '';
+
+/**
+ * @typedef {import('../../../../internal/jsruntime/js/types').Mutant} Mutant
+ * @typedef {{ index: number, test: string, mutants: Mutant[] }} Series
+ *
+ * @typedef {object} Job
+ * @property {number} id counts the jobs of this process
+ * @property {string} events the file to append events to
+ * @property {string} root the copy of the repository
+ * @property {string} cache a folder that lasts between probes
+ * @property {string} guards the entry point of the guards' run-time
+ * @property {string} module the runner's installed package
+ * @property {string[]} args the runner's arguments in the project's test script
+ * @property {boolean} list asks only for the names of the test files
+ * @property {string[]} files the test files to run, relative to the root
+ * @property {string} folder the run folder, from which guards take the mutant
+ * @property {number} workers how many files may run at once
+ * @property {Mutant} mutant is on from the start
+ * @property {string[]} [skip] tests to leave out
+ * @property {Series[]} [series] if present, run only these tests, once for each mutant
+ */
+
+/** @returns {Job} */
+function currentJob() {
+  return JSON.parse(readFileSync(jobPath, 'utf8'));
+}
+
+/**
+ * Blocks until gutcheck sends another job. It ends the process when it has no more.
+ * @param {Job} last
+ */
+function nextJob(last) {
+  const pause = new Int32Array(new SharedArrayBuffer(4));
+  for (let waits = 0; ; waits++) {
+    const job = currentJob();
+    if (job.id !== last.id) return job;
+    Atomics.wait(pause, 0, 0, waits < 200 ? 2 : 20);
+  }
+}
+
+/**
+ * @param {Job} job
+ * @returns {typeof import('../../../../internal/jsruntime/js/index.cjs')}
+ */
+function guardsOf(job) {
+  return require(job.guards);
+}
+
+/** @type {Map<string, number>} */
+const descriptors = new Map();
+
+/**
+ * Writes at once, so that a crash or an endless loop loses nothing.
+ * @param {Job} job
+ * @param {{ type: string } & Record<string, unknown>} event
+ */
+function emit(job, event) {
+  const descriptor = descriptors.get(job.events) ?? openSync(job.events, 'a');
+  descriptors.set(job.events, descriptor);
+  writeSync(descriptor, `${stringify(event)}\n`);
+}
+
+/**
+ * @param {Job} job
+ * @param {string} file an absolute path
+ */
+function nameOf(job, file) {
+  return path.relative(job.root, file).replaceAll(path.sep, '/');
+}
+
+/**
+ * @param {Job} job
+ * @param {string[]} files absolute paths
+ */
+function emitList(job, files) {
+  emit(job, { type: 'list', files: files.map((file) => nameOf(job, file)) });
+}
+
+/**
+ * Takes jobs for ever, in a process that can give each of them fresh modules.
+ * @param {(job: Job) => Promise<(job: Job) => Promise<void>>} start loads the runner, and returns what does a job
+ */
+async function serve(start) {
+  let job = currentJob();
+  try {
+    const perform = await start(job);
+    // What a test left running must not end the jobs that follow.
+    process.on('uncaughtException', console.error).on('unhandledRejection', console.error);
+    for (; ; job = nextJob(job)) {
+      process.env.GUTCHECK_RUN = job.folder;
+      await perform(job);
+      emit(job, { type: 'done' });
+    }
+  } catch (error) {
+    emit(job, { type: 'fatal', message: error instanceof Error ? error.message : String(error) });
+    process.exit(1);
+  }
+}
+
+module.exports = { currentJob, emit, emitList, guardsOf, nameOf, nextJob, serve };

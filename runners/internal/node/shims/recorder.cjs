@@ -1,0 +1,165 @@
+// What every runner's shim does for one test file: name its tests, plan their attempts, switch mutants and report.
+'use strict';
+
+const { describeError } = require('./failure.cjs');
+const { emit, guardsOf, nameOf } = require('./job.cjs');
+
+const now = process.hrtime.bigint;
+
+/**
+ * @typedef {import('./job.cjs').Job} Job
+ * @typedef {import('./job.cjs').Mutant} Mutant
+ * @typedef {import('./failure.cjs').Ending} Ending
+ *
+ * @typedef {object} Attempt one run of one test
+ * @property {string} key
+ * @property {Mutant} [mutant] in a series; otherwise the job's is on
+ * @property {number} series its index, or -1 outside a series
+ * @property {boolean} [over] it has ended, or its series was cut short
+ */
+
+const LONGEST_KEY = 500;
+// Times and random ids in a title change from run to run, and keys must not.
+const VOLATILE = /\d{10,}|\d{4}-\d\d-\d\dT[\d:.]+|\d\d:\d\d:\d\d|0\.\d{10,}|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|\0/g;
+
+class Recorder {
+  /** @type {Map<string, number>} */
+  #namesakes = new Map();
+  /** @type {Attempt[]} */
+  #planned = [];
+  /** @type {Attempt | undefined} */
+  #running;
+  #startedAt = 0n;
+  #guards;
+
+  /**
+   * @param {Job} job
+   * @param {string} file an absolute path
+   * @param {any} realm the global object that the tests see
+   */
+  constructor(job, file, realm = globalThis) {
+    this.job = job;
+    this.file = nameOf(job, file);
+    this.repeating = job.series !== undefined;
+    this.#guards = guardsOf(job);
+    this.#guards.install(realm);
+    this.#guards.drive(job.folder);
+    this.#emit('load');
+  }
+
+  get running() {
+    return this.#running;
+  }
+
+  /**
+   * Returns the attempts to make of a test: one, several in a row, or none.
+   * @param {string[]} suite
+   * @param {string} title
+   * @param {() => { file: string, line: number } | undefined} locate
+   * @returns {Attempt[]}
+   */
+  declare(suite, title, locate) {
+    const key = this.#keyFor([...suite, title].join(' > '));
+    const attempts = this.#plan(key, `${this.file}::${key}`);
+    this.#planned.push(...attempts);
+    if (!this.repeating) {
+      const place = locate();
+      const home = place && nameOf(this.job, place.file);
+      this.#emit('test', { key, suite, title, line: place?.line, declaredIn: home === this.file ? undefined : home });
+    }
+    return attempts;
+  }
+
+  /** @param {Attempt} attempt */
+  begin(attempt) {
+    this.#reportShared();
+    this.#running = attempt;
+    this.#guards.begin(`${this.file}::${attempt.key}`, attempt.mutant);
+    this.#emit('begin', { key: attempt.key, series: attempt.series });
+    this.#startedAt = now();
+  }
+
+  /**
+   * Ends the running attempt, if there is one.
+   * @param {Ending} ending
+   */
+  end(ending) {
+    const attempt = this.#running;
+    if (!attempt) return;
+    const milliseconds = Number(now() - this.#startedAt) / 1e6;
+    const { hits, runaway } = this.#guards.end();
+    this.#running = undefined;
+    this.#close(attempt, runaway ? { status: 'timeout', message: 'stopped: the function was called without end' } : ending, { milliseconds, hits });
+  }
+
+  /**
+   * Reports a test that never began: it is skipped, or the set-up of its suite failed.
+   * @param {Attempt} attempt
+   * @param {Ending} ending
+   */
+  passOver(attempt, ending) {
+    if (!attempt.over) this.#close(attempt, ending, {});
+  }
+
+  /** @param {unknown} error why the file did not load */
+  broken(error) {
+    this.#emit('broken', { message: describeError(error) });
+  }
+
+  finish() {
+    this.#reportShared();
+    this.#emit('finish');
+  }
+
+  /**
+   * @param {Attempt} attempt
+   * @param {Ending} ending
+   * @param {object} details
+   */
+  #close(attempt, ending, details) {
+    attempt.over = true;
+    this.#emit('end', { key: attempt.key, series: attempt.series, ...ending, ...details });
+    const controlFailed = attempt.mutant?.guard === 0 && ending.status !== 'passed';
+    if (this.repeating && (controlFailed || ending.status === 'timeout')) {
+      for (const other of this.#planned) other.over ||= other.series === attempt.series;
+    }
+  }
+
+  /** @param {string} name */
+  #keyFor(name) {
+    const stable = Buffer.from(name.replace(VOLATILE, '*').slice(0, LONGEST_KEY)).toString();
+    const count = (this.#namesakes.get(stable) ?? 0) + 1;
+    this.#namesakes.set(stable, count);
+    return count === 1 ? stable : `${stable} \u2116${count}`;
+  }
+
+  /**
+   * @param {string} key
+   * @param {string} id
+   * @returns {Attempt[]}
+   */
+  #plan(key, id) {
+    const { series, skip } = this.job;
+    if (series) {
+      return series
+        .filter(({ test }) => test === id)
+        .flatMap(({ index, mutants }) => mutants.map((mutant) => ({ key, mutant, series: index })));
+    }
+    return skip?.includes(id) ? [] : [{ key, series: -1 }];
+  }
+
+  #reportShared() {
+    const { hits } = this.#guards.outside();
+    if (!this.repeating && Object.keys(hits).length > 0) this.#emit('shared', { hits });
+  }
+
+  /**
+   * @param {string} type
+   * @param {object} [details]
+   */
+  #emit(type, details) {
+    emit(this.job, { type, file: this.file, ...details });
+  }
+}
+
+module.exports = { Recorder };

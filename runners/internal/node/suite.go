@@ -1,0 +1,132 @@
+package node
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"gutcheck/internal/proc"
+	"gutcheck/internal/trial"
+)
+
+// startLimit bounds the wait for a runner to start or to load a file, where the probe's own limits leave that out.
+const startLimit = 3 * time.Minute
+
+// suite is one call of a runner in a project's test script.
+type suite struct {
+	tool      *tool
+	module    module
+	workspace trial.Workspace
+	// shims is the folder of this package's scripts, and guards the entry point of the guards' run-time.
+	shims, guards string
+
+	dir                  string
+	args, nodeFlags, env []string
+	// scripted is unset when no script calls the runner, and the call is a guess.
+	scripted bool
+
+	idle chan *host
+}
+
+func (s *suite) abs(name string) string {
+	return filepath.Join(s.workspace.Root, filepath.FromSlash(name))
+}
+
+func (s *suite) shim(name string) string { return filepath.Join(s.shims, name) }
+
+func (s *suite) list(ctx context.Context) ([]string, error) {
+	if s.tool == nodeTest {
+		return s.nodeTestFiles(), nil
+	}
+	seen, err := s.perform(ctx, job{List: true, limit: startLimit})
+	if err != nil {
+		return nil, err
+	}
+	if !seen.done {
+		return nil, s.failure(seen)
+	}
+	return seen.listed, nil
+}
+
+func (s *suite) failure(seen *transcript) error {
+	return fmt.Errorf("%s could not start in %s; make the project's own test command work, or use --test-command:\n%s",
+		s.tool.name, describe(s.dir), strings.ReplaceAll(seen.explanation(), s.workspace.Root, s.workspace.Tree.Root))
+}
+
+// perform gives one job to a process, and returns what that process reported before it finished, died or was stopped.
+func (s *suite) perform(ctx context.Context, work job) (*transcript, error) {
+	work.Root, work.Cache, work.Module, work.Args = s.workspace.Root, s.workspace.Cache, s.module.folder, append([]string{}, s.args...)
+	work.Guards = s.guards
+	worker := s.idleHost(work)
+	if worker == nil {
+		folder, err := os.MkdirTemp(s.workspace.State, "host-")
+		if err != nil {
+			return nil, fmt.Errorf("make a folder for %s: %w", s.tool.name, err)
+		}
+		worker = &host{folder: folder}
+	}
+	seen, err := worker.perform(ctx, work, func() (*proc.Process, error) {
+		return s.workspace.Launcher.Start(context.WithoutCancel(ctx), s.command(work, worker))
+	})
+	if err == nil && seen.done && !work.fresh && (s.tool.warm || work.List) {
+		select {
+		case s.idle <- worker:
+			return seen, nil
+		default:
+		}
+	}
+	worker.stop()
+	return seen, err
+}
+
+// idleHost returns a process that can take the job, or nil.
+func (s *suite) idleHost(work job) *host {
+	// A process that is not warm has only listed files, but its preloaded modules ran with no mutant.
+	if work.fresh || !s.tool.warm && work.Mutant.Guard != 0 {
+		return nil
+	}
+	select {
+	case worker := <-s.idle:
+		if worker.isAlive() {
+			return worker
+		}
+		worker.stop()
+	default:
+	}
+	return nil
+}
+
+func (s *suite) command(work job, worker *host) proc.Command {
+	launcher := s.workspace.Launcher
+	programs := []string{filepath.Join(s.abs(s.dir), "node_modules", ".bin"), s.abs("node_modules/.bin"), launcher.Getenv("PATH")}
+	env := []string{
+		"PATH=" + strings.Join(programs, string(os.PathListSeparator)),
+		"NODE_COMPILE_CACHE=" + filepath.Join(s.workspace.Cache, "node-compile"),
+		"BABEL_CACHE_PATH=" + filepath.Join(s.workspace.Cache, "babel-register.json"),
+		"TS_NODE_LOG_ERROR=true", // a type error says nothing of a test, and a line mutant's switch can cause one
+		"NODE_V8_COVERAGE", "NODE_TEST_CONTEXT", "UPDATE_SNAPSHOT", trial.TestEnv,
+	}
+	own := []string{jobEnv + "=" + worker.jobPath(), trial.RunEnv + "=" + work.Folder}
+	command := proc.Command{Dir: s.abs(s.dir), Env: slices.Concat(env, s.env, own)}
+	if s.tool == nodeTest {
+		// Projects look for this variable to know that they are under test. It also makes the output binary.
+		command.Env, command.Stdout = append(command.Env, "NODE_TEST_CONTEXT=child-v8"), io.Discard
+		command.Args = slices.Concat([]string{"node"}, s.nodeTestArguments(work.Files[0]))
+	} else {
+		command.Args = slices.Concat([]string{"node"}, s.nodeFlags, s.tool.arguments(s))
+	}
+	return command
+}
+
+// batches splits files into the groups that share a process.
+func (s *suite) batches(files []string) [][]string {
+	if s.tool == nodeTest {
+		return slices.Collect(slices.Chunk(files, 1))
+	}
+	return [][]string{files}
+}
