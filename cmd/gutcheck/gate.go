@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -70,6 +71,9 @@ func (g *gateFlags) gate(c *call) hooks.Gate {
 }
 
 func (g *gateFlags) runHook(ctx context.Context, c *call, start bool) (int, error) {
+	if len(c.args) > 0 {
+		return exitError, fmt.Errorf("unexpected argument %q: a hook takes its folder from the client", c.args[0])
+	}
 	hooks.Hook{
 		Client: g.harness, Start: start, Settings: g.gate(c).Settings, Args: c.raw, Stdin: c.stdin, Stdout: c.stdout, Stderr: c.stderr,
 	}.Run(ctx)

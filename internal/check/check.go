@@ -16,8 +16,7 @@ func Run(ctx context.Context, options probe.Options) (probe.Report, error) {
 	if err != nil {
 		return probe.Report{}, err
 	}
-	whole := !Narrowed(options)
-	if whole {
+	if !narrowed(options) {
 		if err := forget(repo); err != nil {
 			return probe.Report{}, err
 		}
@@ -30,14 +29,19 @@ func Run(ctx context.Context, options probe.Options) (probe.Report, error) {
 	if err != nil {
 		return report, err
 	}
-	if whole && report.Complete && ctx.Err() == nil {
+	if !narrowed(options) && report.Complete && ctx.Err() == nil {
 		remember(repo, options, report)
 	}
 	decisions.Apply(&report)
 	return report, nil
 }
 
-// Narrowed reports whether the options pick only a part of the change.
-func Narrowed(options probe.Options) bool {
+// Whole reports whether a probe judged every function and test of its folder.
+func Whole(options probe.Options, report probe.Report) bool {
+	return options.Since == "" && !narrowed(options) && report.Complete
+}
+
+// narrowed reports whether the options pick only a part of the change.
+func narrowed(options probe.Options) bool {
 	return len(options.Files) > 0 || options.Focus != probe.Place{} || options.Shard.Count > 1 || options.Audit != ""
 }
