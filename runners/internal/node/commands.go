@@ -1,9 +1,8 @@
 package node
 
 import (
-	"path"
+	"regexp"
 	"slices"
-	"strings"
 
 	"gutcheck/runners/internal/node/script"
 )
@@ -40,13 +39,11 @@ func runsTests(command script.Command) bool {
 		})
 	}
 	flags, operands := script.SplitNode(command.Args)
-	return slices.Contains(flags, "--test") || len(operands) > 0 && looksLikeTest(operands[0]) && !isLauncher(operands[0])
+	return slices.Contains(flags, "--test") || len(operands) > 0 && looksLikeTest(operands[0]) && !launcher.MatchString(operands[0])
 }
 
-// isLauncher recognises a script that starts the real runner, such as scripts/test.js.
-func isLauncher(file string) bool {
-	return slices.Contains([]string{"scripts", "script", "bin", "tools"}, path.Base(path.Dir(file))) || strings.Contains(path.Base(file), "run")
-}
+// launcher matches a script that starts the real runner, such as scripts/test.js.
+var launcher = regexp.MustCompile(`(^|/)(scripts?|bin|tools)/[^/]*$|\brun(ner)?\b[^/]*$`)
 
 // canonical rewrites a call of a runner's front end as a call of the runner.
 func canonical(command script.Command) script.Command {

@@ -1,0 +1,116 @@
+package node
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"gutcheck/internal/proc"
+	"gutcheck/internal/source"
+	"gutcheck/internal/trial"
+)
+
+type files map[string]string
+
+func (f files) tree(t *testing.T) *source.Tree {
+	t.Helper()
+	root := t.TempDir()
+	var paths []string
+	for name, content := range f {
+		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(root, name)), 0o755))
+		require.NoError(t, os.WriteFile(filepath.Join(root, name), []byte(content), 0o600))
+		if !strings.Contains(name, "node_modules/") && !strings.HasPrefix(name, "dist/") {
+			paths = append(paths, name)
+		}
+	}
+	return source.NewTree(root, paths)
+}
+
+func testScript(text string) string { return fmt.Sprintf(`{"scripts": {"test": %q}}`, text) }
+
+const nodeTestFile = "import test from 'node:test';"
+
+func TestDetect(t *testing.T) {
+	for name, each := range map[string]struct {
+		files files
+		want  string
+	}{
+		"the script outranks the rest": {files{
+			"package.json": `{"scripts": {"test": "vitest", "test:old": "ava"}, "devDependencies": {"mocha": "1"}}`, "jest.config.js": "",
+		}, "vitest:."},
+		"two runners":           {files{"package.json": testScript("mocha && borp")}, "mocha:. node:."},
+		"a BOM":                 {files{"package.json": "\uFEFF" + testScript("ava")}, "ava:."},
+		"a script named alike":  {files{"package.json": `{"scripts": {"test:e2e": "mocha", "test:unit": "jest"}}`}, "jest:."},
+		"configuration":         {files{"package.json": `{"devDependencies": {"jest": "1"}}`, ".mocharc.yml": ""}, "mocha:."},
+		"behind a launcher":     {files{"package.json": `{"scripts": {"test": "node scripts/test.js"}, "devDependencies": {"jest": "1"}}`}, "jest:."},
+		"a plain file":          {files{"package.json": testScript("node test/truncate.js")}, "node:."},
+		"a benchmark is no use": {files{"package.json": testScript("vitest bench")}, ""},
+		"a workspace": {files{
+			"package.json": testScript("vitest"), "a/package.json": `{"devDependencies": {"vitest": "1"}}`,
+			"b/package.json": testScript("jest"), "b/fixtures/c/package.json": testScript("ava"),
+		}, "vitest:. jest:b"},
+		"no package.json": {files{"lib/a.test.mjs": nodeTestFile}, "node:."},
+		"no script":       {files{"web/package.json": "{}", "web/tests/a.js": nodeTestFile, "web/tests/b.js": nodeTestFile}, "node:web"},
+		"no tests":        {files{"package.json": "not JSON", "test/a.js": "", "a.js": nodeTestFile}, ""},
+	} {
+		tree := each.files.tree(t)
+		var found []string
+		for _, runner := range Runners() {
+			for _, dir := range runner.Detect(tree, false) {
+				found = append(found, runner.Name()+":"+dir)
+			}
+		}
+		assert.Equal(t, each.want, strings.Join(found, " "), name)
+	}
+}
+
+func TestDetectWhenForced(t *testing.T) {
+	assert.Equal(t, []string{"web"}, mocha.Detect(files{"web/package.json": testScript("jest")}.tree(t), true))
+	assert.Equal(t, []string{"."}, nodeTest.Detect(files{"a.js": ""}.tree(t), true))
+}
+
+func TestLocate(t *testing.T) {
+	if _, err := nodeIdentity(); err != nil {
+		t.Skip("node is not on PATH")
+	}
+	tree := files{
+		"pnpm-lock.yaml": "", "node_modules/jest/package.json": `{"version": "26.6.3"}`, "node_modules/ava/package.json": `{"version": "6.4.1"}`,
+	}.tree(t)
+	found, err := ava.Locate(t.Context(), tree, "packages/a")
+	require.NoError(t, err)
+	assert.Contains(t, found.Version, "ava 6.4.1")
+	assert.Equal(t, map[string]string{"node_modules": tree.Abs("node_modules")}, found.Links)
+
+	_, err = vitest.Locate(t.Context(), tree, "packages/a")
+	require.EqualError(t, err, "packages/a uses vitest, which is not installed in node_modules: run `pnpm install`")
+	_, err = jest.Locate(t.Context(), tree, ".")
+	require.ErrorContains(t, err, "has jest 26.6.3, and gutcheck needs 27 or later")
+}
+
+func TestNodeTestFiles(t *testing.T) {
+	project := files{
+		"a.test.js": "", "a.spec.js": nodeTestFile, "test/helper.cjs": "", "test/b.test.ts": nodeTestFile, "test/types.ts": "", "src/contest.js": "",
+		"dist/c.test.js": "", "node_modules/d/d.test.js": "", "inner/package.json": testScript("jest"), "inner/e.test.js": "",
+	}
+	for text, want := range map[string]string{
+		"node --test":                           "a.spec.js a.test.js test/b.test.ts test/helper.cjs",
+		"node --test dist/":                     "dist/c.test.js",
+		"tsx --test '**/*.test.?(c|m)ts'":       "test/b.test.ts",
+		"borp -i 'dist/**' --reporter spec":     "a.test.js test/b.test.ts",
+		"node a.test.js && node --test *.spec*": "a.spec.js a.test.js",
+		"":                                      "a.spec.js test/b.test.ts",
+	} {
+		project["package.json"] = testScript(text)
+		tree := project.tree(t)
+		opened, err := nodeTest.Start(t.Context(), trial.Workspace{Tree: tree, Root: tree.Root, State: t.TempDir(), Launcher: &proc.Launcher{}}, ".")
+		require.NoError(t, err)
+		found, err := opened.TestFiles(t.Context())
+		require.NoError(t, err)
+		assert.Equal(t, strings.Fields(want), found, text)
+	}
+}
