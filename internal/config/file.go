@@ -54,6 +54,8 @@ type table struct {
 	given  func(flag string) bool
 	// others are the keys that are read elsewhere, or belong elsewhere, for suggestions.
 	others []string
+	// above holds the keys of the top level, which TOML puts in a table if they are written below its heading.
+	above *pflag.FlagSet
 }
 
 func newTable(prefix string, given func(string) bool, binders ...func(*pflag.FlagSet)) table {
@@ -73,6 +75,7 @@ func (c *Config) read(content, dir string, given func(string) bool) error {
 	// Excludes add up, so the file's are read even when some were given.
 	top := newTable("", func(flag string) bool { return flag != "exclude" && given(flag) }, c.BindProbe, c.BindFailOn, c.BindColor)
 	top.flags.AddFlag(gate.flags.Lookup("strict"))
+	gate.above, crap.above = top.flags, top.flags
 	top.others = slices.Concat([]string{"version", "env", "gate", "crap"}, gate.keys(), crap.keys())
 
 	sections := map[string]map[string]any{}
@@ -154,6 +157,9 @@ func (t table) set(values map[string]any) error {
 }
 
 func (t table) unknown(key, name string) error {
+	if t.above != nil && t.above.Lookup(name) != nil {
+		return fmt.Errorf("unknown key %q: it belongs above the first [table]", t.prefix+key)
+	}
 	known := append(t.keys(), t.others...)
 	near := text.Nearest(t.prefix+name, known)
 	if i := slices.IndexFunc(known, func(k string) bool { return strings.HasSuffix(k, "."+name) }); i >= 0 {
@@ -169,15 +175,15 @@ func setValue(to pflag.Value, value any) error {
 	var fits bool
 	var want string
 	_, isText := value.(string)
-	_, isWhole := value.(int64)
-	_, isFraction := value.(float64)
+	whole, isWhole := value.(int64)
+	fraction, isFraction := value.(float64)
 	switch to.Type() {
 	case "bool":
 		fits, want = value == true || value == false, "true or false, without quotes"
 	case "int":
 		fits, want = isWhole, "a whole number, without quotes"
 	case "float64":
-		fits, want = (isWhole || isFraction) && !strings.HasPrefix(fmt.Sprint(value), "-"), "a number, 0 or more, without quotes"
+		fits, want = isWhole && whole >= 0 || isFraction && fraction >= 0, "a number, 0 or more, without quotes"
 	case "seconds":
 		fits, want = isWhole || isFraction || isText, "a number of seconds"
 	case "list":

@@ -60,7 +60,7 @@ func writeAgent(w io.Writer, doc Document, style Style) error {
 	s := &screen{Style: Style{Dir: style.Dir}}
 	s.line(s.paint(doc.Command + ": " + doc.Summary))
 	s.warnings(doc.Warnings)
-	if open := slices.DeleteFunc(slices.Clone(doc.Findings), func(f Finding) bool { return f.Settled != nil }); len(open) > 0 {
+	if open := stillOpen(doc.Findings); len(open) > 0 {
 		s.line()
 		s.line(s.cards(open, 0))
 	}

@@ -17,7 +17,7 @@ var failOnRules = map[string][]Rule{
 // Fails says whether a report has an open finding that is hollow, a missed line mutant, or of a kind in failOn.
 // The error is for line mutants that could not be judged, which is never a pass.
 func Fails(r probe.Report, failOn []string) (bool, error) {
-	open := slices.DeleteFunc(Findings(r), func(f Finding) bool { return f.Settled != nil })
+	open := stillOpen(Findings(r))
 	if red := ofRule(open, FailingTest); r.Score != nil && len(red) > 0 {
 		return false, fmt.Errorf("the baseline is red, so line mutants cannot be judged: make %q (%s) pass first", red[0].Subject, where(red[0].Place))
 	}

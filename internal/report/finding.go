@@ -38,7 +38,7 @@ const (
 	pinsCaution = "This pins today's result: check that it is the right one."
 )
 
-// Findings lists a report's problems, worst first and the settled ones last. Ignored ones are left out.
+// Findings lists a report's problems, worst first and those in the baseline last. Ignored ones are left out.
 func Findings(r probe.Report) []Finding {
 	found := slices.DeleteFunc(allFindings(r), func(f Finding) bool { return f.settledAs(probe.Ignored) })
 	slices.SortStableFunc(found, func(a, b Finding) int { return cmp.Compare(a.rank(), b.rank()) })
@@ -212,10 +212,17 @@ func where(place probe.Place) string {
 
 func (f Finding) rank() int {
 	rank := slices.Index(worstFirst, f.Rule)
-	if f.Settled != nil {
+	if excused(f.Finding) {
 		rank += len(worstFirst)
 	}
 	return rank
+}
+
+// excused says that a person has settled a finding. One that an agent only proposes to ignore still counts.
+func excused(f probe.Finding) bool { return f.Settled != nil && f.Settled.Kind != probe.Proposed }
+
+func stillOpen(findings []Finding) []Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return excused(f.Finding) })
 }
 
 func (f Finding) settledAs(kind probe.SettlementKind) bool {
@@ -225,7 +232,7 @@ func (f Finding) settledAs(kind probe.SettlementKind) bool {
 func (f Finding) label() string { return cmp.Or(f.Rule.Label, f.Rule.ID) }
 
 func (f Finding) level() Level {
-	if f.Settled != nil {
+	if excused(f.Finding) {
 		return Note
 	}
 	return f.Rule.Level

@@ -108,7 +108,7 @@ func (p *page) addRun(r probe.Report) {
 
 // rank puts first the cards that fail a run.
 func (c card) rank() int {
-	if c.Settled == nil && c.Label == string(probe.Hollow) || slices.Contains(c.Tags, missedMutantsTag) {
+	if !excused(c.Finding.Finding) && c.Label == string(probe.Hollow) || slices.Contains(c.Tags, missedMutantsTag) {
 		return 0
 	}
 	return 1
@@ -128,12 +128,12 @@ func (p *page) functionCard(change probe.Change) card {
 		if mutant.Status == probe.MutantInvalid || !holds(change, mutant) {
 			continue
 		}
-		if mutant.Status != probe.MutantKilled && mutant.Settled == nil {
+		if mutant.Status != probe.MutantKilled && !excused(mutant.Finding) {
 			c.Tags = []string{status, missedMutantsTag}
 		}
 		c.Mutants = append(c.Mutants, mutant)
 	}
-	c.Open = change.Settled == nil && change.Status != probe.Proven && len(evidence.Values) > 0 || len(c.Tags) > 1 || len(c.Advisories) > 0
+	c.Open = !excused(change.Finding) && change.Status != probe.Proven && len(evidence.Values) > 0 || len(c.Tags) > 1 || len(c.Advisories) > 0
 	c.Source = p.excerpt(change.Place, change.EndLine, evidence.Values, c.Mutants)
 	return c
 }
@@ -155,7 +155,7 @@ func (p *page) addProblems() {
 		if onCards[f.ID] {
 			continue
 		}
-		c := card{Finding: f, Label: strings.ReplaceAll(f.Rule.ID, "-", " "), Tone: levelTones[f.level()], Open: f.Settled == nil}
+		c := card{Finding: f, Label: strings.ReplaceAll(f.Rule.ID, "-", " "), Tone: levelTones[f.level()], Open: !excused(f.Finding)}
 		c.Tags, c.Facts = []string{c.Label}, f.evidence()
 		if f.Rule == HollowTest && p.run != nil {
 			test := p.run.Hollow[slices.IndexFunc(p.run.Hollow, func(t probe.HollowTest) bool { return t.Finding == f.Finding && t.Place == f.Place })]

@@ -14,7 +14,7 @@ import (
 func Summary(r probe.Report) string { return strings.Join(summarySentences(r), " ") }
 
 func summarySentences(r probe.Report) []string {
-	open := slices.DeleteFunc(Findings(r), func(f Finding) bool { return f.Settled != nil })
+	open := stillOpen(Findings(r))
 	var sentences []string
 	accused := counts(tally{len(ofRule(open, HollowTest)), "hollow test", true}, tally{len(ofRule(open, FailingTest)), "failing test", true})
 	if accused != "" {
