@@ -1,0 +1,5 @@
+package langs
+
+import "gutcheck/langs/internal/rust"
+
+func init() { table = append(table, rust.Language{}) }

@@ -1,0 +1,5 @@
+package runners
+
+import "gutcheck/runners/internal/cargo"
+
+func init() { table = append(table, cargo.Runner{}) }
