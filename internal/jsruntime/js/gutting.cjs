@@ -110,6 +110,7 @@ class GuttedCall extends Observer {
   value = undefined;
   /** @type {(() => any)[]} */
   classes = [];
+  shape = UNKNOWN;
 
   /**
    * @param {Gutting} gutting
@@ -127,13 +128,13 @@ class GuttedCall extends Observer {
 
   /**
    * Sets the wrong value. Where its class is out of sight it returns false: the body runs this once to show the
-   * class, and seen replaces the result. An object of another class would fail tests that check only the type.
-   * @param {(() => any)[]} [classes] those that the guarded file names
+   * class, and seen builds the value again. An object of another class would fail tests that check only the type.
+   * @param {(() => any)[]} [classes] those that the guarded file names; missing if the guard cannot replace a result
    */
-  gut(classes = []) {
+  gut(classes) {
     const { gutting } = this;
     const { guard, mutant } = gutting;
-    this.classes = classes;
+    this.classes = classes ?? [];
     if (mutant.value === 'identity') {
       this.value = gutting.shapeFor(this.args).t === 'promise' ? this.realm.global.Promise.resolve(this.args[0]) : this.args[0];
       gutting.returned(() => 'its first argument', false);
@@ -144,10 +145,10 @@ class GuttedCall extends Observer {
       gutting.returned(() => 'an empty body', false);
     } else {
       const builder = this.builder();
-      const shape = gutting.shapeFor(this.args);
-      this.value = builder.build(shape, guard.name);
-      if (builder.lacksClass && !guard.generator && gutting.count === 1) return false;
-      this.note(builder, shape);
+      this.shape = gutting.shapeFor(this.args);
+      this.value = builder.build(this.shape, guard.name);
+      if (builder.lacksClass && classes && gutting.count === 1) return false;
+      this.note(builder, this.shape);
     }
     return true;
   }
@@ -171,18 +172,21 @@ class GuttedCall extends Observer {
     }, builder.standIn);
   }
 
-  /**
-   * @param {unknown} value
-   * @returns {unknown}
-   */
+  /** @param {unknown} value */
   seen(value) {
-    if (types.isPromise(value)) return value.then((result) => this.seen(result));
-    describe(value, this.realm, {}); // learns the classes
+    this.value = types.isPromise(value) ? value.then((result) => this.rebuild(result), () => this.rebuild()) : this.rebuild(value);
+  }
+
+  threw() {
+    this.rebuild();
+  }
+
+  /** @param {unknown} [real] the body's result */
+  rebuild(real) {
+    describe(real, this.realm, {}); // learns the classes
     const builder = this.builder();
-    const [whole] = this.gutting.shapes.filter(Boolean);
-    const shape = (whole.t === 'promise' && whole.of) || whole;
-    const wrong = builder.build(shape, this.gutting.guard.name);
-    this.note(builder, shape);
+    const wrong = builder.build(this.shape, this.gutting.guard.name);
+    this.note(builder, this.shape);
     return wrong;
   }
 

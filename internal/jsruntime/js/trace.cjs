@@ -50,13 +50,12 @@ class Trace extends Watch {
 
   /** @param {unknown} value */
   seen(value) {
-    if (this.hit.present) return value;
+    if (this.hit.present) return;
     if (value == null) {
       if (!this.guard.generator) this.ended('absent');
     } else if (this.realm && this.calls.length < 2 * DETAILED_CALLS) {
       this.detail(this.realm, [], undefined).seen(value);
     }
-    return value;
   }
 
   threw() {
@@ -141,7 +140,6 @@ class TracedCall extends Observer {
     } else {
       this.settle(value, (shape) => (this.shape = shape));
     }
-    return value;
   }
 
   /**
@@ -168,13 +166,12 @@ class TracedCall extends Observer {
   /** @param {unknown} value */
   gave(value) {
     const { source } = this;
-    if (!source || ++this.parts > DETAILED_PARTS) return value;
+    if (!source || ++this.parts > DETAILED_PARTS) return;
     const known = source.of ?? UNKNOWN;
     const shape = describe(value, this.realm, {});
     source.of = isAbsent(known) ? shape : fill(known, shape);
     this.trace.hit.present = true;
     this.trace.changed();
-    return value;
   }
 
   /** @param {any} values */
@@ -182,7 +179,6 @@ class TracedCall extends Observer {
     const { t, of } = describe(values, this.realm, {});
     if (t === 'iterator' || t === 'asyncIterator') this.overhear(values);
     else if (this.source && of) this.source.of = fill(this.source.of ?? UNKNOWN, of);
-    return values;
   }
 
   /**

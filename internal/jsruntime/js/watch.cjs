@@ -1,38 +1,46 @@
 'use strict';
 
 /**
- * What guarded code talks to during one call. This one changes nothing and notes nothing.
+ * What guarded code talks to during one call. This one notes nothing.
  *
  *   function f(a) {var g = enter(7, arguments, this); if (g.on && g.gut([classes])) return g.value;
- *     try { return g.seen(a + 1); } catch (e) { g.threw(); throw e; }}
+ *     try { return g.result = a + 1; } catch (e) { throw g.error = e; } finally { if (g.on) return g.value; }}
+ *
+ * Values arrive by assignment, which keeps their inferred types, and works on a plain object where the run-time is missing.
  */
 class Observer {
   on = false;
 
-  /**
-   * Passes on the function's result.
-   * @param {unknown} value
-   */
-  seen(value) {
-    return value;
+  /** @param {unknown} value */
+  set result(value) {
+    this.seen(value);
   }
 
-  /**
-   * Passes on what a generator yields, or what a returned closure returns.
-   * @param {unknown} value
-   */
-  gave(value) {
-    return value;
+  /** @param {unknown} value what a generator yields, or what a returned closure returns */
+  set part(value) {
+    this.gave(value);
   }
 
-  /**
-   * Passes on the operand of yield*.
-   * @param {unknown} values
-   */
-  gaveAll(values) {
-    return values;
+  /** @param {unknown} values the operand of yield* */
+  set parts(values) {
+    this.gaveAll(values);
   }
 
+  /** @param {unknown} error */
+  set error(error) {
+    this.threw(error);
+  }
+
+  /** @type {(value: unknown) => void} */
+  seen() {}
+
+  /** @type {(value: unknown) => void} */
+  gave() {}
+
+  /** @type {(values: unknown) => void} */
+  gaveAll() {}
+
+  /** @type {(error: unknown) => void} */
   threw() {}
 }
 

@@ -1,0 +1,103 @@
+package javascript
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"slices"
+
+	sitter "github.com/smacker/go-tree-sitter"
+	"github.com/smacker/go-tree-sitter/javascript"
+	"github.com/smacker/go-tree-sitter/typescript/tsx"
+	"github.com/smacker/go-tree-sitter/typescript/typescript"
+
+	"gutcheck/langs/internal/syntax"
+)
+
+type node = syntax.Node
+
+// masks hide valid syntax that the grammars do not know. The first group of each match is overwritten with the
+// text, and padded with spaces. A match inside a string or comment does no harm, since text comes from the original.
+var masks = []struct {
+	pattern *regexp.Regexp
+	text    string
+}{
+	{regexp.MustCompile(`export\s+(type)\s*\*`), ""},
+	{regexp.MustCompile(`import\s+(defer|source)\s+(?:\*|\w+\s+from)`), ""},
+	{regexp.MustCompile(`from\s*['"][^'"\n]*['"][ \t]*((?:with|assert)\s*\{[^{}]*\})`), ""},
+	{regexp.MustCompile(`import\s*['"][^'"\n]*['"][ \t]*((?:with|assert)\s*\{[^{}]*\})`), ""},
+	{regexp.MustCompile(`[<,]\s*(?:const\s+)?(in\s+out|in|out)\s+[A-Z]`), ""},
+	{regexp.MustCompile(`\b((?:await[ \t]+)?using)[ \t]+[\w$]+\s*(?:[=:]|of\b)`), "const"},
+	{regexp.MustCompile(`\b(accessor)[ \t]+[#\w$]+\s*[=;:!?\n]`), ""},
+	{regexp.MustCompile(`\babstract\s+(override)\b`), ""},
+	{regexp.MustCompile(`\b(import\(\s*['"][^'"\n]*['"]\s*\))\.[A-Z]`), "_"},
+	{regexp.MustCompile(`(?m)^\s*(?:(?:public|private|protected|readonly|static)\s+)*(override|abstract|declare|accessor|async|get|set)\s*[?!]?[:=;]`), "_"},
+	// In JSX, & is read as the start of an entity. Anywhere else | parses in its place.
+	{regexp.MustCompile(`[^&](&)(?:[^&]|$)`), "|"},
+}
+
+// parse returns the least damaged tree that the grammars and masks give.
+func parse(name string, content []byte) (*node, error) {
+	var best *node
+	for _, grammar := range grammars(name) {
+		for _, prepare := range []func([]byte) []byte{blankMark, mask} {
+			root, err := syntax.ParseMasked(grammar, content, prepare(content))
+			if err != nil || !root.Damaged {
+				return root, err
+			}
+			if best == nil || damage(root) < damage(best) {
+				best = root
+			}
+		}
+	}
+	return best, nil
+}
+
+func grammars(name string) []*sitter.Language {
+	switch {
+	case path.Ext(name) == ".tsx":
+		return []*sitter.Language{tsx.GetLanguage()}
+	case isTypeScript(name):
+		return []*sitter.Language{typescript.GetLanguage()}
+	}
+	// Most Flow annotations read as TypeScript.
+	return []*sitter.Language{javascript.GetLanguage(), tsx.GetLanguage()}
+}
+
+var byteOrderMark = []byte("\ufeff")
+
+func blankMark(content []byte) []byte {
+	if rest, found := bytes.CutPrefix(content, byteOrderMark); found {
+		return slices.Concat([]byte("   "), rest)
+	}
+	return content
+}
+
+func mask(content []byte) []byte {
+	masked := slices.Clone(blankMark(content))
+	for _, each := range masks {
+		for _, match := range each.pattern.FindAllSubmatchIndex(masked, -1) {
+			hidden := masked[match[2]:match[3]]
+			for i, b := range hidden {
+				if b != '\n' {
+					hidden[i] = ' '
+				}
+			}
+			copy(hidden, each.text)
+		}
+	}
+	return masked
+}
+
+// damage counts the bytes that did not parse.
+func damage(root *node) int {
+	total := 0
+	root.Walk(func(n *node) bool {
+		if n.Missing || n.Is("ERROR") {
+			total += 1 + n.Span.End - n.Span.Start
+			return false
+		}
+		return n.Damaged
+	})
+	return total
+}

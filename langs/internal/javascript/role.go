@@ -1,0 +1,64 @@
+package javascript
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gutcheck/internal/source"
+)
+
+// In the order in which an import with no extension tries them.
+var extensions = []string{".ts", ".tsx", ".js", ".jsx", ".mjs", ".mts", ".cjs", ".cts"}
+
+var (
+	ignoredFolders = []string{
+		"node_modules", "bower_components", "vendor", "third_party", "third-party", "testdata", "__fixtures__",
+		"__generated__", "generated", "__snapshots__", ".next", ".nuxt", ".yarn", ".storybook", ".svelte-kit", "flow-typed",
+	}
+	testFolders = []string{"test", "tests", "__tests__", "__test__", "__mocks__", "test-utils", "test-helpers", "cypress"}
+	// Below a source folder, these names are a product's own.
+	outerIgnoredFolders = []string{"dist", "build", "out", "coverage"}
+	outerTestFolders    = []string{"spec", "specs", "e2e"}
+	sourceFolders       = []string{"src", "lib", "app"}
+
+	ignoredStem = regexp.MustCompile(`[.-](min|bundle)$|\.(d|generated|gen|stories|test-d|spec-d|bench|fixtures?)$|_pb$|^\.pnp`)
+	toolStem    = regexp.MustCompile(`\.(config|conf|workspace)(\.\w+)?$|^\.|^(?i:gulpfile|gruntfile)`)
+	testStem    = regexp.MustCompile(`[._-]test$|\.(tests|spec|e2e|e2e-spec|cy)$|^tests?$|^(setupTests|(jest|vitest|mocha|test)[.-]setup|test-?([uU]tils|[hH]elpers?))$`)
+)
+
+// Role implements source.Language.
+func (Language) Role(name string) source.Role {
+	extension := path.Ext(name)
+	if !slices.Contains(extensions, extension) {
+		return source.Foreign
+	}
+	stem := strings.TrimSuffix(path.Base(name), extension)
+	isTest, inSources := testStem.MatchString(stem), false
+	role := source.Production
+	for folder := range strings.SplitSeq(path.Dir(name), "/") {
+		switch {
+		case slices.Contains(ignoredFolders, folder):
+			return source.Ignored
+		case (folder == "fixtures" || folder == "fixture") && (role == source.TestCode || !isTest):
+			return source.Ignored
+		case !inSources && role == source.Production && !isTest && slices.Contains(outerIgnoredFolders, folder):
+			return source.Ignored
+		case slices.Contains(testFolders, folder), !inSources && slices.Contains(outerTestFolders, folder):
+			role = source.TestCode
+		}
+		inSources = inSources || slices.Contains(sourceFolders, folder)
+	}
+	switch {
+	case isTest:
+		return source.TestCode
+	case ignoredStem.MatchString(stem), !inSources && toolStem.MatchString(stem):
+		return source.Ignored
+	}
+	return role
+}
+
+func isTypeScript(name string) bool {
+	return strings.Contains(path.Ext(name), "ts")
+}

@@ -1,0 +1,96 @@
+package javascript
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"gutcheck/internal/source"
+)
+
+// placedSwitch is a mutation with the expression that tells whether it is on.
+type placedSwitch struct {
+	mutation
+	isOn string
+}
+
+// addSwitches only adds text around operands, and never repeats one, so that switches nest and lines keep their numbers.
+func (w *rewriter) addSwitches(switches []source.Switch) {
+	if len(switches) == 0 {
+		return
+	}
+	ids := map[source.Mutation]int{}
+	for _, asked := range switches {
+		ids[asked.Mutation] = asked.ID
+		w.refused[asked.ID] = "the code that it changes was not found"
+	}
+	var nodes []*node
+	byNode := map[*node][]placedSwitch{}
+	for _, each := range w.mutations() {
+		if id, isAsked := ids[each.Mutation]; isAsked {
+			delete(w.refused, id)
+			if byNode[each.node] == nil {
+				nodes = append(nodes, each.node)
+			}
+			byNode[each.node] = append(byNode[each.node], placedSwitch{each, fmt.Sprintf(`(typeof %s=="function"&&%[1]s(%d).on)`, enter, id)})
+		}
+	}
+	for _, n := range nodes {
+		w.switchNode(n, byNode[n])
+	}
+}
+
+func (w *rewriter) switchNode(n *node, switches []placedSwitch) {
+	// A statement that starts with a parenthesis would continue the line before it.
+	if statement := n.Ancestor("expression_statement"); statement != nil && statement.Span.Start == n.Span.Start {
+		w.wraps = slices.Insert(w.wraps, 0, wrap{span: statement.Kid(0).Span, before: "void 0,"})
+	}
+	var operators []placedSwitch
+	for _, each := range switches {
+		if each.Left != "" {
+			operators = append(operators, each)
+		} else {
+			// As never, the other value leaves inferred types alone.
+			w.wrap(n.Span, "("+each.isOn+"?"+each.with+w.typed(" as never")+":(", "))")
+		}
+	}
+	switch {
+	case len(operators) == 0:
+	case isLogical(n):
+		w.switchLogic(n, operators[0].isOn)
+	case n.Is("augmented_assignment_expression"):
+		// a -= b is a += -b, for the numbers that this is offered on.
+		w.wrap(n.Get("right").Span, fmt.Sprintf("(function(b){return %s?-b:b})((", operators[0].isOn), "))")
+	default:
+		w.switchOperator(n, operators)
+	}
+}
+
+// switchLogic keeps the right operand lazy: the function boxes the left one when that is the result.
+func (w *rewriter) switchLogic(n *node, isOn string) {
+	stops, signature := "!a", "(a)"
+	if operator(n) == "||" {
+		stops = "!!a"
+	}
+	if isTypeScript(w.path) {
+		signature = "<T,>(a:T):false|{v:NonNullable<T>}"
+		if operator(n) == "&&" {
+			signature = "(a:any):false|{v:never}"
+		}
+	}
+	w.wrap(n.Span, fmt.Sprintf("(function%s{return %s!==!!%s&&{v:a}}((", signature, stops, isOn), ")}).v")
+	w.edits.Replace(n.Get("operator").Span, "))||{v:(")
+}
+
+func (w *rewriter) switchOperator(n *node, switches []placedSwitch) {
+	var choices strings.Builder
+	for _, each := range switches {
+		fmt.Fprintf(&choices, "%s?a%sb:", each.isOn, each.with)
+	}
+	signature := "(a,b)"
+	if operator(n) == "+" && isTypeScript(w.path) {
+		signature = "<T,>(a:T,b:any):T"
+	}
+	w.wrap(n.Span, fmt.Sprintf("(function%s{return %sa%sb})((", signature, choices.String(), operator(n)), "))")
+	w.edits.Replace(n.Get("operator").Span, "),(")
+}

@@ -1,0 +1,5 @@
+package langs
+
+import "gutcheck/langs/internal/javascript"
+
+func init() { table = append(table, javascript.Language{}) }
