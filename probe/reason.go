@@ -17,6 +17,7 @@ const (
 	ReasonFailing         Reason = "failing"          // only failing tests reach it
 	ReasonNotProbed       Reason = "not-probed"       // cut off by a cap or the time budget
 	ReasonNoRunner        Reason = "no-runner"        // the tests that might reach it cannot be run
+	ReasonNotBuilt        Reason = "not-built"        // the build that the tests use leaves it out
 	ReasonNoGuard         Reason = "no-guard"         // it cannot be gutted
 	ReasonNoEvidence      Reason = "no-evidence"      // the reruns did not reach it or did not finish
 )

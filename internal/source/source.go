@@ -79,6 +79,9 @@ type Function struct {
 	TakesIdentity bool
 	// Complexity is cyclomatic. It counts anonymous callbacks, and not nested named functions.
 	Complexity int
+	// Unbuilt says why the usual build may leave the function out, such as a feature or build tag. If no test
+	// reaches it, it is then unverifiable rather than untested.
+	Unbuilt string
 	// Doubt says why the function cannot be probed, such as bounds that the parser is unsure of.
 	Doubt string
 }

@@ -1,0 +1,73 @@
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"gutcheck/internal/git"
+	"gutcheck/internal/store"
+)
+
+// Copy is the throwaway copy of one repository. It has the same path every time, so that build caches work,
+// and one probe holds it at a time.
+type Copy struct {
+	// Root is the copy itself. State and Temp are emptied for each probe, and Cache lasts. All are absolute.
+	Root, State, Temp, Cache string
+
+	repo    git.Repo
+	listing *Listing
+	home    string
+	lock    *flock.Flock
+	written ledger
+	overlay map[string][]byte
+}
+
+// Open takes hold of the repository's copy, calling waiting if another probe has it. Call Sync next.
+func Open(ctx context.Context, repo git.Repo, listing *Listing, waiting func()) (*Copy, error) {
+	copies, err := copiesDir(repo.Root)
+	if err != nil {
+		return nil, err
+	}
+	home := filepath.Join(copies, repositoryKey(repo.Root))
+	c := &Copy{
+		Root: filepath.Join(home, "w", filepath.Base(repo.Root)), State: filepath.Join(home, "state"),
+		Temp: filepath.Join(home, "tmp"), Cache: filepath.Join(CacheDir(repo.Root), "tools"),
+		repo: repo, listing: listing, home: home, lock: flock.New(filepath.Join(home, lockFile)),
+	}
+	if err := store.Write(filepath.Join(home, originFile), []byte(repo.Root)); err != nil {
+		return nil, cannotWrite(err)
+	}
+	if locked, _ := c.lock.TryLock(); !locked {
+		waiting()
+		if _, err := c.lock.TryLockContext(ctx, 50*time.Millisecond); err != nil {
+			return nil, fmt.Errorf("wait for another gutcheck in this repository: %w", err)
+		}
+	}
+	reap(copies)
+	err = errors.Join(removeAll(c.State), removeAll(c.Temp),
+		os.MkdirAll(c.State, 0o700), os.MkdirAll(c.Temp, 0o700), os.MkdirAll(c.Cache, 0o700))
+	if err != nil {
+		c.Close()
+		return nil, cannotWrite(err)
+	}
+	c.written = readLedger(c.ledgerPath())
+	return c, nil
+}
+
+// Close lets go of the copy, which stays for the next probe.
+func (c *Copy) Close() {
+	_ = removeAll(c.Temp)
+	_ = c.lock.Unlock()
+}
+
+func (c *Copy) ledgerPath() string { return filepath.Join(c.home, "written-1") }
+
+func cannotWrite(err error) error {
+	return fmt.Errorf("cannot write the throwaway copy: %w; free some space, or set %s to another folder", err, store.CacheEnv)
+}

@@ -1,0 +1,92 @@
+package sandbox
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"gutcheck/internal/store"
+)
+
+const (
+	originFile = "origin"
+	lockFile   = "lock"
+	keptUnused = 14 * 24 * time.Hour
+)
+
+func repositoryKey(root string) string { return fmt.Sprintf("%.5x", sha256.Sum256([]byte(root))) }
+
+// CacheDir returns the folder for what is remembered of the repository at root. It may not exist yet.
+func CacheDir(root string) string {
+	return filepath.Join(store.CacheDir(), "repos", repositoryKey(root))
+}
+
+// copiesDir returns the folder of this user's copies. The temporary folder comes first because its path is short
+// and has no hidden part, which many test globs would skip.
+func copiesDir(root string) (string, error) {
+	choices := []string{filepath.Join(store.CacheDir(), "copies")}
+	if os.Getenv(store.CacheEnv) == "" {
+		choices = append([]string{filepath.Join(os.TempDir(), "gutcheck-"+strconv.Itoa(os.Getuid()))}, choices...)
+	}
+	for _, dir := range choices {
+		if inside(root, dir) || os.MkdirAll(dir, 0o700) != nil {
+			continue
+		}
+		// In a shared folder someone else may have made it first. Only its owner can change its mode.
+		if info, err := os.Lstat(dir); err != nil || !info.IsDir() || os.Chmod(dir, 0o700) != nil || !ownedByUser(info) {
+			continue
+		}
+		return filepath.EvalSymlinks(dir)
+	}
+	return "", fmt.Errorf("no writable folder outside the repository for the throwaway copy: set %s to one", store.CacheEnv)
+}
+
+// inside reports whether path, which may not exist yet, lies in the folder root.
+func inside(root, path string) bool {
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			relative, err := filepath.Rel(root, resolved)
+			return err == nil && filepath.IsLocal(relative)
+		}
+	}
+	return false
+}
+
+// reap removes the copies and caches of repositories that are gone or have not been probed for a while.
+func reap(copies string) {
+	homes, _ := os.ReadDir(copies)
+	for _, home := range homes {
+		dir := filepath.Join(copies, home.Name())
+		origin, err := os.ReadFile(filepath.Join(dir, originFile))
+		info, statErr := os.Stat(filepath.Join(dir, originFile))
+		if err != nil || statErr != nil || (isFolder(string(origin)) && time.Since(info.ModTime()) < keptUnused) {
+			continue
+		}
+		lock := flock.New(filepath.Join(dir, lockFile))
+		if locked, _ := lock.TryLock(); locked {
+			_ = removeAll(CacheDir(string(origin)))
+			_ = removeAll(dir)
+			_ = lock.Unlock()
+		}
+	}
+}
+
+// removeAll also removes folders that a test made read-only. It never follows a link.
+func removeAll(path string) error {
+	if os.RemoveAll(path) == nil {
+		return nil
+	}
+	_ = filepath.WalkDir(path, func(name string, e fs.DirEntry, _ error) error {
+		if e != nil && e.IsDir() {
+			_ = os.Chmod(name, 0o700)
+		}
+		return nil
+	})
+	return os.RemoveAll(path)
+}

@@ -1,0 +1,198 @@
+package steps
+
+import (
+	"slices"
+	"strings"
+)
+
+// comparison is an equality of two values that were computed in the same way.
+type comparison struct {
+	left, right *value
+	repeats     []*stretch
+}
+
+// check reads an assertion. Its value is that of a result that was unwrapped by NoError.
+func (r *reader) check(node *Node) *value {
+	wasMuted, before := r.muted, len(r.sites)
+	r.muted = wasMuted || node.Muted != Live
+	operands := r.evalAll(node.Kids)
+	muted := r.muted
+	r.muted = wasMuted
+	all := r.combine("", operands...)
+	// A constant assertion in a branch or callback is a way to say "this must not happen".
+	if muted || (len(operands) > 0 && all.constant && len(r.repeats) == 0 && node.Assert != Fail) {
+		return r.unknown()
+	}
+	r.asserts = true
+	switch {
+	case node.Assert == Truthy && len(operands) == 1:
+		r.holds(operands[0], true)
+	case node.Assert == Equal && len(operands) == 2:
+		r.equal(operands[0], operands[1])
+	case node.Assert == NoError && len(operands) == 1:
+		all.mark(ErrorGuarded)
+		return r.part(operands[0], "#unwrapped")
+	default:
+		way := Checked
+		if node.Assert == Throws {
+			way = ErrorWanted
+		}
+		all.mark(way)
+		for _, made := range r.sites[before:] {
+			made.Ways |= way
+		}
+	}
+	r.noteEffectCheck(all)
+	return r.unknown()
+}
+
+// noteEffectCheck finds the earlier calls that an assertion may be about although it does not use their results:
+// those that were given what it inspects, or all of them if it inspects no result at all.
+func (r *reader) noteEffectCheck(checked *value) {
+	aboutResult := slices.ContainsFunc(checked.sources, func(source *site) bool { return source.Called })
+	aboutProperty := len(checked.sources) > 0 && !slices.ContainsFunc(checked.sources, func(source *site) bool { return source.Ways&Checked != 0 })
+	for _, earlier := range r.sites {
+		shared := slices.ContainsFunc(earlier.inputs, func(input *variable) bool { return slices.Contains(checked.variables, input) })
+		if !slices.Contains(checked.sources, earlier) && (shared || (!aboutResult && !aboutProperty)) {
+			earlier.Ways |= EffectChecked
+		}
+	}
+}
+
+// holds marks what it takes for a condition to be true, or to be false.
+func (r *reader) holds(condition *value, truth bool) {
+	operator, operands := condition.operator, condition.operands
+	if condition.kind != Operator {
+		operator = ""
+	}
+	switch {
+	case operator == "!" && len(operands) == 1:
+		r.holds(operands[0], !truth)
+	case operator == "&&" && truth, operator == "||" && !truth:
+		for _, operand := range operands {
+			r.holds(operand, truth)
+		}
+	case (operator == "==" || operator == "!=") && len(operands) == 2:
+		if (operator == "==") == truth {
+			r.equal(operands[0], operands[1])
+		} else {
+			differ(operands[0], operands[1])
+		}
+	case !truth:
+		condition.mark(Checked)
+	case condition.kind == Each:
+		r.holdsForEach(condition)
+	case condition.kind == TypeTest:
+		markType(condition, condition.operator)
+	default:
+		markWhole(condition, TruthTested)
+	}
+}
+
+func (r *reader) holdsForEach(each *value) {
+	holds, element := each.operands[0], each.operands[1]
+	r.holds(holds, true)
+	for _, source := range element.sources {
+		if !slices.Contains(holds.sources, source) {
+			source.Ways |= Checked
+		}
+	}
+}
+
+func (r *reader) equal(left, right *value) {
+	if left.constant {
+		left, right = right, left
+	}
+	isCondition := left.kind == Operator || left.kind == TypeTest || left.kind == Each
+	literal := strings.ToLower(right.operator)
+	switch {
+	case left.isError && right.kind == Null:
+		left.mark(ErrorGuarded)
+	case left.kind == TypeOf && right.kind == Const:
+		markType(left, literal)
+	case isCondition && right.kind == Const && (literal == "true" || literal == "false"):
+		r.holds(left, literal == "true")
+	case left.text == right.text:
+		r.comparisons = append(r.comparisons, comparison{left, right, slices.Clone(r.repeats)})
+	default:
+		left.mark(Checked)
+		right.mark(Checked)
+	}
+}
+
+func differ(left, right *value) {
+	if left.constant {
+		left, right = right, left
+	}
+	switch {
+	case left.isError && right.kind == Null:
+		left.mark(ErrorWanted)
+	case right.kind == Null:
+		markWhole(left, NullTested)
+	case left.kind == TypeOf && len(left.operands) == 1 && strings.Contains(right.operator, "undefined"):
+		markWhole(left.operands[0], NullTested)
+	default:
+		left.mark(Checked)
+		right.mark(Checked)
+	}
+}
+
+// markType marks a test of a built-in type. Asking that a property be a function, or be undefined, checks a shape.
+func markType(tested *value, name string) {
+	name = strings.ToLower(name)
+	isProperty := len(tested.operands) == 1 && tested.operands[0].whole != nil && !tested.operands[0].whole.Called
+	if strings.Contains(name, "undefined") || (isProperty && strings.Contains(name, "function")) {
+		tested.mark(Checked)
+		return
+	}
+	tested.mark(TypeTested)
+}
+
+// markWhole marks a test of existence. For the results that the value is only a part of, it is a check of keys.
+func markWhole(tested *value, way Way) {
+	for _, source := range tested.sources {
+		if source == tested.whole {
+			source.Ways |= way
+		} else {
+			source.Ways |= Checked
+		}
+	}
+}
+
+// settleComparisons runs last, since a step later in a loop comes between the calls of the next round.
+func (r *reader) settleComparisons() {
+	for _, c := range r.comparisons {
+		both := union(c.left.sources, c.right.sources)
+		repeatedCalls := slices.DeleteFunc(slices.Clone(both), func(s *site) bool {
+			return slices.Contains(c.left.sources, s) == slices.Contains(c.right.sources, s)
+		})
+		isRepeatedCall := func(s *site) bool { return s.Called && slices.Contains(repeatedCalls, s) }
+		anyCall := slices.ContainsFunc(both, isRepeatedCall)
+		undisturbed := r.undisturbed(c, both, repeatedCalls)
+		for _, source := range both {
+			// Of a repeated chain only the first link is the same call on the same input.
+			first := slices.Contains(repeatedCalls, source) && !slices.ContainsFunc(source.receivers, isRepeatedCall)
+			if undisturbed && (first || !anyCall) {
+				source.Ways |= SelfCompared
+			} else {
+				source.Ways |= Checked
+			}
+		}
+	}
+}
+
+// undisturbed reports whether nothing else happens from the first of the compared calls to the last.
+func (r *reader) undisturbed(c comparison, both, repeatedCalls []*site) bool {
+	from, to := min(c.left.at, c.right.at), max(c.left.at, c.right.at)
+	for _, source := range repeatedCalls {
+		from = min(from, source.at)
+	}
+	for _, repeat := range c.repeats {
+		if repeat.start > from {
+			to = max(to, repeat.end)
+		}
+	}
+	between := func(at int) bool { return from < at && at < to }
+	return !slices.ContainsFunc(r.effects, between) &&
+		!slices.ContainsFunc(r.sites, func(s *site) bool { return s.Called && between(s.at) && !slices.Contains(both, s) })
+}

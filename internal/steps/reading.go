@@ -1,0 +1,81 @@
+package steps
+
+import "slices"
+
+// Way is a set of things that a test does with a result.
+type Way int
+
+// The ways.
+const (
+	SelfCompared Way = 1 << iota // compared with the same call
+	TypeTested                   // tested for a built-in type
+	NullTested                   // tested for not being null
+	TruthTested                  // tested for bare truthiness
+	ErrorGuarded                 // its error is required to be absent
+	ErrorWanted                  // it is required to throw or give an error
+	Checked                      // anything else that can fail
+	// EffectChecked means that a later assertion may be about what the call did, rather than what it returned.
+	EffectChecked
+)
+
+// Only reports whether the set is not empty and has no way outside allowed.
+func (w Way) Only(allowed Way) bool { return w != 0 && w&^allowed == 0 }
+
+// Use is what a test does with the results of one name that it calls or reads.
+type Use struct {
+	Ways Way
+	// Through names the methods and properties used on the result, and PassedTo the calls that it is given to.
+	Through, PassedTo []string
+	// Callee is the first call's callee as written, such as "cart.total". Called is false for a property.
+	Callee string
+	Called bool
+}
+
+// Add merges another use of the same function into this one.
+func (u *Use) Add(other Use) {
+	u.Ways |= other.Ways
+	u.Through = union(u.Through, other.Through)
+	u.PassedTo = union(u.PassedTo, other.PassedTo)
+	if !u.Called && (other.Called || u.Callee == "") {
+		u.Callee, u.Called = other.Callee, other.Called
+	}
+}
+
+// Reading is what a test's body does.
+type Reading struct {
+	// Asserts is false when the test has no assertion that can fail.
+	Asserts bool
+	// Uses holds every name that the test calls or reads as a property, built-in calls aside.
+	Uses map[string]Use
+}
+
+// Read follows each result through a test's body, and through the helpers that it calls.
+func Read(body *Node, helpers map[string]*Node) Reading {
+	if body == nil {
+		return Reading{Asserts: true}
+	}
+	r := &reader{helpers: helpers, globals: map[string]*variable{}}
+	r.scope = &scope{variables: map[string]*variable{}, isFunction: true}
+	r.statements(body.Kids)
+	r.settleComparisons()
+	if r.exhausted() {
+		return Reading{Asserts: true}
+	}
+	reading := Reading{Asserts: r.asserts, Uses: map[string]Use{}}
+	for _, site := range r.sites {
+		use := reading.Uses[site.name]
+		use.Add(site.Use)
+		reading.Uses[site.name] = use
+	}
+	return reading
+}
+
+func union[T comparable](list, more []T) []T {
+	list = slices.Clip(list)
+	for _, item := range more {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}

@@ -1,0 +1,43 @@
+package probe
+
+import (
+	"errors"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gutcheck/internal/source"
+)
+
+// errConfined restarts a probe without Landlock, which cannot protect the user's tree and also let a test make
+// a file directly in one of the folders above it, such as /tmp or the home folder.
+var errConfined = errors.New("a test needs to write above the repository")
+
+var (
+	deniedLine   = regexp.MustCompile(`(?im)^.*(?:permission denied|EACCES|AccessDenied).*$`)
+	absolutePath = regexp.MustCompile(`(?:^|[\s'"(=])(/[^\s'":)]+)`)
+)
+
+// deniedWrite says what a refusal in a runner's text was about: the user's tree, or a folder above it.
+func (l *lab) deniedWrite(message string) (inTree, aboveTree bool) {
+	if l.launcher.ReadOnly == "" {
+		return false, false
+	}
+	for _, line := range deniedLine.FindAllString(message, -1) {
+		// Links lead from the copy to the user's installed packages.
+		if strings.Contains(line, l.repo.Root) || strings.Contains(line, filepath.Join(l.copy.Root, "node_modules")) {
+			return true, false
+		}
+		aboveTree = aboveTree || slices.ContainsFunc(absolutePath.FindAllStringSubmatch(line, -1), func(match []string) bool {
+			return !strings.Contains(line, l.copy.Root) && source.Within(l.repo.Root, strings.TrimSuffix(filepath.Dir(match[1]), "/"))
+		})
+	}
+	return false, aboveTree
+}
+
+func (l *lab) unconfine() {
+	l.closeSessions()
+	l.launcher.Close()
+	l.launcher.ReadOnly = ""
+}

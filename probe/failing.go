@@ -1,0 +1,142 @@
+package probe
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"gutcheck/internal/source"
+	"gutcheck/internal/trial"
+	"gutcheck/probe/internal/catalog"
+)
+
+func (x *experiment) tracedUnits() []unit {
+	return slices.SortedFunc(maps.Keys(x.traced), func(a, b unit) int { return strings.Compare(a.file, b.file) })
+}
+
+func (x *experiment) isChangedFile(file string) bool {
+	return slices.Contains(x.scope.testFiles(), file)
+}
+
+// recheckFailures runs what failed once more in a copy with no guards, so that no test is blamed for them.
+func (x *experiment) recheckFailures(ctx context.Context) error {
+	units := filter(x.tracedUnits(), func(u unit) bool {
+		file := x.traced[u]
+		return file.broken != "" || slices.ContainsFunc(file.tests, func(t *test) bool { return t.Status.Red() && (t.changed || x.options.Regressions) })
+	})
+	if len(units) == 0 {
+		return nil
+	}
+	if err := x.load(ctx, nil); err != nil {
+		return err
+	}
+	for _, group := range byProject(units) {
+		result, err := x.runReloaded(ctx, group, trial.Run{Fresh: true, Alone: true, Limit: traceLimit})
+		if err != nil {
+			return err
+		}
+		outcomes := outcomesOf(result)
+		for _, u := range group {
+			file := x.traced[u]
+			if _, broken := result.Broken[u.file]; file.broken != "" && !broken {
+				file.brokenByGuards = true
+				x.warn("%s does not load with the guards in place: %s", x.shown(u.file), firstLine(x.shownText(file.broken)))
+			}
+			for _, t := range filter(file.tests, func(t *test) bool { return t.Status.Red() }) {
+				if outcomes[t.ID].Status.Red() {
+					t.Message = outcomes[t.ID].Message
+				} else {
+					t.unstable = true
+					x.warn("%q in %s fails with the guards in place and not without: it is flaky, or can see them", t.Name, x.shown(t.ID.File))
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// runReloaded runs files after the copy was loaded anew, which closes every session.
+func (x *experiment) runReloaded(ctx context.Context, units []unit, run trial.Run) (trial.Result, error) {
+	p := units[0].project
+	if err := errors.Join(x.start(ctx, p), p.failure); err != nil {
+		return trial.Result{}, err
+	}
+	return x.runUnits(ctx, units, run)
+}
+
+// cannotRun is the error for a probe in which no test at all could be run, through no fault of a changed test.
+func (x *experiment) cannotRun() error {
+	if len(x.tests) > 0 {
+		return nil
+	}
+	damagedSource := slices.ContainsFunc(x.scope.documents, func(d *catalog.Document) bool { return d.Role == source.Production && d.Damaged })
+	broken := filter(x.tracedUnits(), func(u unit) bool { return x.traced[u].broken != "" && !x.traced[u].brokenByGuards })
+	if len(broken) > 0 && (damagedSource || !slices.ContainsFunc(broken, func(u unit) bool { return x.isChangedFile(u.file) })) {
+		return fmt.Errorf("no test could be run, because %s does not load; fix this, or install what is missing, and run again:\n%s",
+			x.shown(broken[0].file), x.shownText(x.traced[broken[0]].broken))
+	}
+	for _, t := range x.plan.inRole(changedFunction) {
+		if t.obstacle == ReasonNoRunner && len(x.traced) == 0 {
+			return fmt.Errorf("no test could be run. %s. Name the runner with --runner, or give --test-command", t.obstacleDetail)
+		}
+	}
+	return nil
+}
+
+// blameBrokenFiles keeps a function from being called untested or hollow while a file that may test it does not load.
+func (x *experiment) blameBrokenFiles() {
+	for _, t := range x.plan.targets {
+		for i := 0; t.pending != nil && i < len(t.pending.near); i++ {
+			u := t.pending.near[i]
+			if file := x.traced[u]; file != nil && file.broken != "" {
+				t.hinder(ReasonFailing, x.shown(u.file)+" may test it, but does not load: "+firstLine(x.shownText(file.broken)))
+			}
+		}
+	}
+}
+
+// failingTests lists the tests that fail with no mutant: the changed ones, and the others.
+func (x *experiment) failingTests() (changed, other []FailingTest) {
+	seen := map[string]bool{}
+	add := func(isChanged bool, id string, at Test, message string) {
+		if inTree, _ := x.deniedWrite(message); inTree {
+			x.warn("%q in %s writes to the repository by its absolute path, which gutcheck refuses, so it gives no evidence", at.Name, at.File)
+			return
+		}
+		if seen[id] || (isChanged && !x.options.Shard.has(id)) {
+			return
+		}
+		seen[id] = true
+		if failing := (FailingTest{Finding{ID: id}, at, x.shownText(message)}); isChanged {
+			changed = append(changed, failing)
+		} else {
+			other = append(other, failing)
+		}
+	}
+	for _, u := range x.tracedUnits() {
+		if file := x.traced[u]; file.broken != "" && !file.brokenByGuards {
+			add(x.isChangedFile(u.file), catalog.ID(u.file, "file"), Test{Place{x.shown(u.file), 1}, x.shown(u.file)}, file.broken)
+		}
+	}
+	for _, t := range x.tests {
+		if t.Status.Red() && !t.unstable {
+			add(t.changed, t.findingID(), x.reference(t), t.Message)
+		}
+	}
+	return changed, other
+}
+
+func (t *test) findingID() string {
+	if t.written.Test != nil {
+		return t.written.ID()
+	}
+	return catalog.ID(t.ID.File, "run", t.ID.Key)
+}
+
+func firstLine(message string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(message), "\n")
+	return line
+}

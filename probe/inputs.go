@@ -1,0 +1,92 @@
+package probe
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"gutcheck/internal/git"
+	"gutcheck/internal/sandbox"
+	"gutcheck/probe/internal/catalog"
+)
+
+// inputs is the repository as one probe finds it. Inside the probe, paths are relative to the repository's root.
+type inputs struct {
+	options Options
+	repo    git.Repo
+	base    string // empty when everything counts as changed
+	listing *sandbox.Listing
+	catalog *catalog.Catalog
+}
+
+func readInputs(ctx context.Context, options Options) (*inputs, error) {
+	for _, glob := range options.Exclude {
+		if !doublestar.ValidatePattern(glob) {
+			return nil, fmt.Errorf("the exclude glob %q is malformed: close each [ and {", glob)
+		}
+	}
+	repo, err := git.Open(ctx, options.Dir)
+	if err != nil {
+		return nil, err
+	}
+	in := &inputs{options: options, repo: repo}
+	if options.Since != "" {
+		if in.base, err = repo.MergeBase(ctx, options.Since); err != nil {
+			return nil, err
+		}
+	}
+	known, err := repo.Files(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if in.listing, err = sandbox.Scan(repo.Root, known); err != nil {
+		return nil, err
+	}
+	in.listing.Hash()
+	in.catalog = &catalog.Catalog{Tree: in.listing.Tree, Excluded: in.excluded}
+	return in, nil
+}
+
+func (in *inputs) fingerprint() string { return shortHash(in.base, in.listing.Fingerprint(nil)) }
+
+func (in *inputs) excluded(file string) bool {
+	return slices.ContainsFunc(in.options.Exclude, func(glob string) bool {
+		glob = path.Clean(glob)
+		if !strings.Contains(glob, "/") {
+			glob = "**/" + glob // as in .gitignore, a bare name matches at any depth
+		}
+		return doublestar.MatchUnvalidated(glob, in.shown(file)) || doublestar.MatchUnvalidated(glob+"/**", in.shown(file))
+	})
+}
+
+// shown makes a path relative to the probed folder.
+func (in *inputs) shown(file string) string {
+	if in.repo.Prefix == "." {
+		return file
+	}
+	relative, _ := filepath.Rel(in.repo.Prefix, file)
+	return filepath.ToSlash(relative)
+}
+
+// given is the reverse of shown, for a path that the user typed, which may also be absolute.
+func (in *inputs) given(file string) string {
+	if !filepath.IsAbs(file) {
+		return path.Join(in.repo.Prefix, filepath.ToSlash(file))
+	}
+	if resolved, err := filepath.EvalSymlinks(file); err == nil {
+		file = resolved
+	}
+	relative, _ := filepath.Rel(in.repo.Root, file)
+	return filepath.ToSlash(relative)
+}
+
+func (in *inputs) progress(format string, args ...any) {
+	if in.options.Progress != nil {
+		in.options.Progress(fmt.Sprintf(format, args...))
+	}
+}

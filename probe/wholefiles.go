@@ -1,0 +1,204 @@
+package probe
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"gutcheck/internal/source"
+	"gutcheck/internal/text"
+	"gutcheck/internal/trial"
+)
+
+// The reference path: whole test files, with the mutant on from load. Only this can show that a value survives.
+
+// job is one run of whole files under one value.
+type job struct {
+	target *target
+	value  source.Value
+	units  []unit
+	depth  depth
+	result trial.Result
+}
+
+// gutWholeFiles runs the files that reach each target under each open value, until it is caught or none is left.
+func (x *experiment) gutWholeFiles(ctx context.Context, targets []*target) error {
+	for count := 2; ; count = min(count*8, len(x.traced)) {
+		var jobs []*job
+		for _, t := range targets {
+			least := wholeFile
+			if x.options.Isolate || (t.only == "" && t.any(func(w *witness) bool { return w.stance.shape != "" })) {
+				least = freshProcess // an accusation would need that anyway
+			}
+			for _, value := range t.open() {
+				units := t.unitsToRun(value, least)
+				jobs = append(jobs, jobsFor(t, value, units[:min(count, len(units))], least)...)
+			}
+		}
+		if len(jobs) == 0 {
+			return nil
+		}
+		if err := cmp.Or(x.runJobs(ctx, jobs), ctx.Err()); err != nil {
+			return err
+		}
+		if err := x.repeatReds(ctx, targets); err != nil {
+			return err
+		}
+	}
+}
+
+// unitsToRun lists the files that reach the target and have yet to run under a value, the most promising first.
+func (t *target) unitsToRun(value source.Value, least depth) []unit {
+	waiting := t.where(func(w *witness) bool {
+		hangs := w.under[value] != nil && w.under[value].status == trial.TimedOut
+		return w.usable() && !hangs && t.attempt(value).ran[w.unit] < least
+	})
+	slices.SortStableFunc(waiting, func(a, b *witness) int { return a.promise() - b.promise() })
+	var units []unit
+	for _, w := range waiting {
+		if !slices.Contains(units, w.unit) {
+			units = append(units, w.unit)
+		}
+	}
+	return units
+}
+
+func jobsFor(t *target, value source.Value, units []unit, least depth) []*job {
+	var jobs []*job
+	for _, group := range byProject(units) {
+		jobs = append(jobs, &job{target: t, value: value, units: group, depth: least})
+	}
+	return jobs
+}
+
+// runJobs runs jobs side by side, then again alone any whose result our own parallelism could have caused.
+func (x *experiment) runJobs(ctx context.Context, jobs []*job) error {
+	if len(jobs) == 0 {
+		return nil
+	}
+	x.progress("running whole test files under %s", text.Count(len(jobs), "wrong value"))
+	alone := len(jobs) == 1 || x.jobs() == 1 || x.options.TestCommand != ""
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.SetLimit(x.jobs())
+	if alone {
+		group.SetLimit(1)
+	}
+	for _, j := range jobs {
+		run := x.runFor(j, alone)
+		group.Go(func() (err error) {
+			j.result, err = x.runUnits(groupCtx, j.units, run)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	for _, j := range jobs {
+		if len(jobs) > 1 && j.inDoubt(alone) {
+			if err := x.runAlone(ctx, j); err != nil {
+				return err
+			}
+		}
+		x.noteJob(j)
+	}
+	return nil
+}
+
+func (x *experiment) runFor(j *job, alone bool) trial.Run {
+	samples := map[string]json.RawMessage{}
+	for _, w := range j.target.witnesses {
+		if w.seen.Present && len(w.seen.Sample) > 0 && slices.Contains(j.units, w.unit) {
+			samples[w.ID.String()] = w.seen.Sample
+		}
+	}
+	return trial.Run{
+		Mutant: j.target.mutantFor(j.value, nil), Samples: samples,
+		Fresh: j.depth == freshProcess, Alone: alone, Limit: x.limit(j.units),
+	}
+}
+
+func (x *experiment) runAlone(ctx context.Context, j *job) error {
+	err := x.repair(ctx)
+	if err == nil {
+		j.result, err = x.runUnits(ctx, j.units, x.runFor(j, true))
+	}
+	return err
+}
+
+// inDoubt reports whether a job gave less than plain reds and greens: another job may have removed its files,
+// taken its port, or kept a child process with no environment from learning the mutant.
+func (j *job) inDoubt(wasAlone bool) bool {
+	if wasAlone {
+		return len(j.result.Broken) > 0
+	}
+	outcomes := outcomesOf(j.result)
+	own := j.target.where(func(w *witness) bool { return w.usable() && slices.Contains(j.units, w.unit) })
+	isTellingRed := func(w *witness) bool { return outcomes[w.ID].Status.Red() && w.promise() < 3 }
+	return !slices.ContainsFunc(own, isTellingRed) && slices.ContainsFunc(own, func(w *witness) bool {
+		_, hit := outcomes[w.ID].Hits[j.target.guard]
+		status := outcomes[w.ID].Status
+		return (status != trial.Passed && !(status.Red() && w.onErrorPath())) || (!hit && !w.shared)
+	})
+}
+
+func outcomesOf(result trial.Result) map[trial.TestID]trial.Outcome {
+	outcomes := make(map[trial.TestID]trial.Outcome, len(result.Tests))
+	for _, ran := range result.Tests {
+		outcomes[ran.ID] = ran.Outcome
+	}
+	return outcomes
+}
+
+// hitIn merges what a guard saw anywhere in a run.
+func hitIn(result trial.Result, guard int) (trial.Hit, bool) {
+	all := trial.Hits{}
+	for _, file := range slices.Sorted(maps.Keys(result.Shared)) {
+		if hit, ok := result.Shared[file][guard]; ok {
+			all.Add(guard, hit)
+		}
+	}
+	for _, ran := range result.Tests {
+		if hit, ok := ran.Hits[guard]; ok {
+			all.Add(guard, hit)
+		}
+	}
+	hit, ok := all[guard]
+	return hit, ok
+}
+
+func (x *experiment) noteJob(j *job) {
+	t, attempt := j.target, j.target.attempt(j.value)
+	anyHit, gutted := hitIn(j.result, t.guard)
+	t.noteValue(j.value, anyHit)
+	outcomes, timedOut := outcomesOf(j.result), j.result.TimedOut
+	witnessOf := make(map[*test]*witness, len(t.witnesses))
+	for _, w := range t.witnesses {
+		witnessOf[w.test] = w
+	}
+	for _, u := range j.units {
+		attempt.ran[u] = max(attempt.ran[u], j.depth)
+		attempt.loadFailure = cmp.Or(attempt.loadFailure, j.result.Broken[u.file])
+		for _, ran := range x.traced[u].tests {
+			outcome, w := outcomes[ran.ID], witnessOf[ran]
+			if w == nil && gutted && ran.usable() && outcome.Status.Red() {
+				w = x.addWitness(t, ran, trial.Hit{}, true) // it reads what another test cached
+			}
+			if w == nil || (w.under[j.value] != nil && w.under[j.value].caught) {
+				continue
+			}
+			hit, own := outcome.Hits[t.guard]
+			if !own {
+				hit = anyHit
+			}
+			timedOut = timedOut || (w.usable() && outcome.Status == trial.TimedOut)
+			w.under[j.value] = &observation{status: outcome.Status, message: outcome.Message, gutted: gutted, standIn: hit.StandIn, depth: j.depth}
+		}
+	}
+	if timedOut && !t.any(func(w *witness) bool { return t.tellingRed(w, j.value) }) {
+		t.noteTimeOut(j.value)
+	}
+}
