@@ -1,0 +1,5 @@
+//go:build go1.21 && race
+
+package guard
+
+const raceEnabled = true

@@ -1,0 +1,173 @@
+//go:build go1.21
+
+// Package harness is built into test binaries. It runs the steps of a plan one at a time in one process, so that
+// parallel tests cannot overlap, and tells guards and child processes which test is running.
+package harness
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+)
+
+const (
+	// PlanEnv names the variable that holds the path of the plan: a list of Steps, with NUL after each field.
+	PlanEnv = "GUTCHECK_GO_PLAN"
+	// Marker starts the lines "begin STEP" and "end STEP STATUS NANOSECONDS" on the standard output.
+	Marker = "\x16gutcheck "
+
+	runEnv  = "GUTCHECK_RUN"
+	testEnv = "GUTCHECK_TEST"
+)
+
+// The fields of a step.
+const (
+	Name    = iota // of the test function
+	Label          // under which hits are reported
+	Mutant         // the new content of the run folder's file of that name, or "" to leave it
+	Samples        // likewise
+	Vital          // not empty if the plan ends when this step fails
+	Fields
+)
+
+// filters pass on the user's -run and -skip, which must not apply to the test that drives the plan.
+var filters = map[string]string{"test.run": "GUTCHECK_GO_RUN", "test.skip": "GUTCHECK_GO_SKIP"}
+
+// The tests may replace any of these.
+var (
+	stdout = os.Stdout
+	flags  = flag.CommandLine
+	folder = os.Getenv(runEnv)
+	shared = os.Getenv(testEnv)
+)
+
+// Drive makes m run the plan in place of its tests. With no plan, as in a test's own child, it does nothing.
+func Drive(m *testing.M) {
+	plan, err := os.ReadFile(os.Getenv(PlanEnv))
+	if err != nil {
+		return
+	}
+	check(os.Unsetenv(PlanEnv))
+	all := clone(m)
+	steps := strings.Split(string(plan), "\x00")
+	keep(m, "")
+	*list[testing.InternalTest](m, "tests") = []testing.InternalTest{{Name: "gutcheck", F: func(*testing.T) {
+		for name, variable := range filters {
+			if pattern := os.Getenv(variable); pattern != "" {
+				check(flags.Set(name, pattern))
+			}
+		}
+		for index := 0; len(steps) >= Fields; index++ {
+			step := steps[:Fields]
+			if steps = steps[Fields:]; !runStep(all, index, step) && step[Vital] != "" {
+				steps = nil
+			}
+		}
+	}}}
+}
+
+func runStep(all *testing.M, index int, step []string) (passed bool) {
+	if step[Mutant] != "" {
+		write("mutant", step[Mutant])
+		write("samples.json", step[Samples])
+	}
+	announce(step[Label])
+	fmt.Fprintf(stdout, "\n%sbegin %d\n", Marker, index)
+	started := time.Now()
+	status := runTest(clone(all), step[Name])
+	fmt.Fprintf(stdout, "\n%send %d %s %d\n", Marker, index, status, time.Since(started))
+	announce(shared)
+	return status == "passed"
+}
+
+func runTest(m *testing.M, name string) (status string) {
+	keep(m, name)
+	var ran testing.TB
+	exampleRan := false
+	if tests := *list[testing.InternalTest](m, "tests"); len(tests) > 0 {
+		body := tests[0].F
+		tests[0].F = func(t *testing.T) { ran = t; body(t) }
+	}
+	if targets := *list[testing.InternalFuzzTarget](m, "fuzzTargets"); len(targets) > 0 {
+		body := targets[0].Fn
+		targets[0].Fn = func(f *testing.F) { ran = f; body(f) }
+	}
+	if examples := *list[testing.InternalExample](m, "examples"); len(examples) > 0 {
+		body := examples[0].F
+		examples[0].F = func() { exampleRan = true; body() }
+	}
+	switch code := m.Run(); {
+	case exampleRan && code != 0, ran != nil && ran.Failed():
+		return "failed"
+	case exampleRan, ran != nil && !ran.Skipped():
+		return "passed"
+	}
+	return "skipped"
+}
+
+// announce names the running test to guards, to children, and to children that get no environment.
+func announce(label string) {
+	check(os.Setenv(runEnv, folder))
+	check(os.Setenv(testEnv, label))
+	write("test-"+strconv.Itoa(os.Getpid()), label)
+	flags.VisitAll(func(guards *flag.Flag) {
+		if strings.HasPrefix(guards.Name, "test.gutcheck.") {
+			check(guards.Value.Set(label))
+		}
+	})
+}
+
+var files = map[string]*os.File{}
+
+// write keeps its files open and never empties one: some file systems flush a file that is rewritten from nothing.
+func write(name, content string) {
+	var err error
+	if files[name] == nil {
+		files[name], err = os.OpenFile(filepath.Join(folder, name), os.O_WRONLY|os.O_CREATE, 0o600)
+		check(err)
+	}
+	_, err = files[name].WriteAt([]byte(content), 0)
+	check(err)
+	check(files[name].Truncate(int64(len(content))))
+}
+
+func check(err error) {
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "gutcheck:", err)
+		os.Exit(2)
+	}
+}
+
+func clone(m *testing.M) *testing.M {
+	copied := new(testing.M)
+	reflect.ValueOf(copied).Elem().Set(reflect.ValueOf(m).Elem())
+	return copied
+}
+
+// list reaches into testing.M, which offers no way to choose its tests.
+func list[T any](m *testing.M, field string) *[]T {
+	return (*[]T)(reflect.ValueOf(m).Elem().FieldByName(field).Addr().UnsafePointer())
+}
+
+// keep leaves m with only the test of that name, in lists of its own.
+func keep(m *testing.M, name string) {
+	only(list[testing.InternalTest](m, "tests"), func(test testing.InternalTest) bool { return test.Name == name })
+	only(list[testing.InternalFuzzTarget](m, "fuzzTargets"), func(test testing.InternalFuzzTarget) bool { return test.Name == name })
+	only(list[testing.InternalExample](m, "examples"), func(test testing.InternalExample) bool { return test.Name == name })
+}
+
+func only[T any](tests *[]T, wanted func(T) bool) {
+	var kept []T
+	for _, test := range *tests {
+		if wanted(test) {
+			kept = append(kept, test)
+		}
+	}
+	*tests = kept
+}

@@ -1,0 +1,179 @@
+package gotest
+
+import (
+	"context"
+	"maps"
+	"path"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"gutcheck/internal/trial"
+	"gutcheck/runners/internal/gotest/harness"
+)
+
+// replayBudget bounds the tests that are run again after a crash, for the sake of later ones that need their state.
+const replayBudget = 250 * time.Millisecond
+
+// fileRun is the tests of one file in one Run.
+type fileRun struct {
+	file     string
+	pkg      *testPackage
+	results  []trial.TestResult
+	broken   string
+	timedOut bool
+}
+
+// sharedLabel names the hits of the file's process that belong to none of its tests.
+func (f *fileRun) sharedLabel() string { return trial.TestID{File: f.file}.String() }
+
+// Run gives each file a process of its own. A cache that one file fills then never hides a function from the next,
+// so what a test reaches does not depend on which files were run with it.
+func (s *session) Run(ctx context.Context, run trial.Run) (trial.Result, error) {
+	packages, err := s.open(ctx, run.Files)
+	if err != nil {
+		return trial.Result{}, err
+	}
+	folder, err := trial.OpenFolder(s.workspace.State, run)
+	if err != nil {
+		return trial.Result{}, err
+	}
+	defer folder.Close()
+	if run.Limit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, run.Limit, errTimeLimit)
+		defer cancel()
+	}
+	var files []*fileRun
+	for _, name := range run.Files {
+		pkg := packages[path.Dir(name)]
+		files = append(files, &fileRun{file: name, pkg: pkg, broken: pkg.broken})
+	}
+	// As under "go test", packages run side by side and the files of one package never do.
+	var group errgroup.Group
+	group.SetLimit(max(1, s.workspace.Jobs))
+	for _, dir := range slices.Sorted(maps.Keys(packages)) {
+		group.Go(func() error {
+			for _, file := range files {
+				if file.pkg == packages[dir] && file.broken == "" {
+					if err := s.runFile(ctx, folder, file, run.Mutant.Guard == 0); err != nil {
+						return err
+					}
+				}
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return trial.Result{}, err
+	}
+	return collect(files, folder.Hits()), nil
+}
+
+func collect(files []*fileRun, hits map[string]trial.Hits) trial.Result {
+	result := trial.Result{Shared: map[string]trial.Hits{}, Broken: map[string]string{}}
+	for _, file := range files {
+		result.TimedOut = result.TimedOut || file.timedOut
+		shared := trial.Hits{}
+		shared.Merge(hits[file.sharedLabel()])
+		shared.Merge(hits[""])
+		if len(shared) > 0 {
+			result.Shared[file.file] = shared
+		}
+		if file.broken != "" {
+			result.Broken[file.file] = file.broken
+			continue
+		}
+		for _, test := range file.results {
+			test.Hits = hits[test.ID.String()]
+			result.Tests = append(result.Tests, test)
+		}
+	}
+	return result
+}
+
+// runFile runs a file by itself, unless its tests pass only after those of the package's other files.
+func (s *session) runFile(ctx context.Context, folder *trial.Folder, file *fileRun, control bool) error {
+	own := slices.DeleteFunc(slices.Clone(file.pkg.tests), func(t test) bool { return t.id.File != file.file })
+	if len(own) == 0 {
+		return nil
+	}
+	withEarlier := file.pkg.tests[:slices.Index(file.pkg.tests, own[len(own)-1])+1]
+	if file.pkg.ordered.Load() {
+		return s.runTests(ctx, folder, file, withEarlier)
+	}
+	if err := s.runTests(ctx, folder, file, own); err != nil || !control || file.reds() == 0 || len(own) == len(withEarlier) {
+		return err
+	}
+	retry := fileRun{file: file.file, pkg: file.pkg}
+	if err := s.runTests(ctx, folder, &retry, withEarlier); err != nil {
+		return err
+	}
+	if !retry.timedOut && retry.broken == "" && retry.reds() < file.reds() {
+		file.pkg.ordered.Store(true)
+		*file = retry
+	}
+	return nil
+}
+
+func (f *fileRun) reds() (count int) {
+	for _, result := range f.results {
+		if result.Status.Red() {
+			count++
+		}
+	}
+	return count
+}
+
+// runTests runs tests in order, in a new process after each that ends its own. It keeps the results of the file's.
+func (s *session) runTests(ctx context.Context, folder *trial.Folder, file *fileRun, tests []test) error {
+	outcomes := make([]trial.Outcome, 0, len(tests))
+	for len(outcomes) < len(tests) && !file.timedOut {
+		steps := replay(tests, outcomes)
+		replayed := len(steps)
+		for _, test := range tests[len(outcomes):] {
+			label := test.id.String()
+			if test.id.File != file.file {
+				label = file.sharedLabel()
+			}
+			steps = append(steps, step{fields: [harness.Fields]string{harness.Name: test.id.Key, harness.Label: label}})
+		}
+		ran, err := s.launch(ctx, launch{pkg: file.pkg, folder: folder, steps: steps, shared: file.sharedLabel()})
+		if err != nil {
+			return err
+		}
+		if file.timedOut = ran.timedOut; len(outcomes) == 0 {
+			file.broken = ran.failure
+		}
+		if len(ran.outcomes) <= replayed {
+			break
+		}
+		outcomes = append(outcomes, ran.outcomes[replayed:]...)
+	}
+	for i, test := range tests {
+		if test.id.File == file.file {
+			result := trial.TestResult{ID: test.id, Name: test.id.Key, Title: test.id.Key, Line: test.line}
+			if i < len(outcomes) {
+				result.Outcome = outcomes[i]
+			}
+			file.results = append(file.results, result)
+		}
+	}
+	return nil
+}
+
+// replay returns the steps that bring a new process to the state of the one that died, if that is cheap.
+func replay(tests []test, outcomes []trial.Outcome) []step {
+	var steps []step
+	var cost time.Duration
+	for i, outcome := range outcomes {
+		if outcome.Status == trial.Passed || outcome.Status == trial.Failed {
+			steps = append(steps, step{fields: [harness.Fields]string{harness.Name: tests[i].id.Key, harness.Label: "replayed"}})
+			if cost += outcome.Duration; cost > replayBudget {
+				return nil
+			}
+		}
+	}
+	return steps
+}
