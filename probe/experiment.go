@@ -22,6 +22,8 @@ type experiment struct {
 	loads    map[string]loads
 	nearest  map[string][]string
 	warnings []string
+	// judged is set once every run that the verdicts need was made.
+	judged bool
 }
 
 const (
@@ -85,6 +87,7 @@ func (x *experiment) run(ctx context.Context) error {
 	if err := x.prove(ctx, x.plan.inRole(lineMutant, identityStub), nil); err != nil {
 		return err
 	}
+	x.judged = !x.options.Deep
 	return x.traceAll(ctx, filter(x.plan.inRole(changedFunction, tracedFunction), func(t *target) bool {
 		return x.options.Regressions || x.options.Deep || t.role == tracedFunction || canBake(t)
 	}))

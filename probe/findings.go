@@ -3,6 +3,8 @@ package probe
 import (
 	"slices"
 	"strings"
+
+	"gutcheck/probe/internal/catalog"
 )
 
 // fill judges every target and writes the findings into the report.
@@ -23,12 +25,13 @@ func (x *experiment) fill(report *Report) {
 			row := x.row(t, v)
 			x.addAdvisories(t, &row)
 			report.Changes = append(report.Changes, row)
-			report.Sources[row.File] = strings.ToValidUTF8(string(t.Document.Content), "\uFFFD")
+			x.addSource(report, t.Document)
 			report.Complete = report.Complete && v.reason != ReasonNotProbed
 		}
 	}
 	for _, a := range accusations {
 		report.Hollow = append(report.Hollow, x.hollowTest(a))
+		x.addSource(report, a.written.Document)
 	}
 	for _, t := range x.plan.inRole(lineMutant) {
 		report.Mutants = append(report.Mutants, x.lineMutant(t))
@@ -38,6 +41,10 @@ func (x *experiment) fill(report *Report) {
 	if report.Runners = x.runnersUsed(); len(report.Runners) > 0 {
 		report.Runner = report.Runners[0]
 	}
+}
+
+func (x *experiment) addSource(report *Report, document *catalog.Document) {
+	report.Sources[x.shown(document.Path)] = strings.ToValidUTF8(string(document.Content), "\uFFFD")
 }
 
 func addAccusations(accusations []accusation, t *target, hollow []*witness) []accusation {

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -53,7 +54,7 @@ func Locate(ctx context.Context, options Options, id string) (Found, error) {
 func locateIn(sources *catalog.Catalog, document *catalog.Document, id string) (Found, bool) {
 	for i, function := range document.Functions {
 		if (catalog.Definition{Document: document, Function: &document.Functions[i]}).ID() == id {
-			return Found{Place{Line: function.Line}, FoundFunction, function.Name}, true
+			return Found{Place{Line: function.Line}, FoundFunction, cmp.Or(function.Qualified, function.Name)}, true
 		}
 	}
 	for i, test := range document.Tests {

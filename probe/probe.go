@@ -38,7 +38,7 @@ func Run(ctx context.Context, options Options) (Report, error) {
 		}
 	}
 	report.Tally()
-	if report.lasting() {
+	if ctx.Err() == nil && report.lasting() {
 		memo.keep(report)
 	}
 	return report, nil
@@ -90,7 +90,10 @@ func examine(ctx context.Context, in *inputs, changed *scope, report *Report) er
 	if err != nil && !outOfTime {
 		return err
 	}
-	report.Complete = !outOfTime && !targets.incomplete
+	if outOfTime {
+		x.warn("the time budget ran out before every test was run")
+	}
+	report.Complete = (!outOfTime || x.judged) && !targets.incomplete
 	x.fill(report)
 	return nil
 }

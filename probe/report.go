@@ -37,7 +37,7 @@ type Report struct {
 	// Complete is false if a cap or the time budget cut the probe short.
 	Complete bool     `json:"complete"`
 	Warnings []string `json:"warnings,omitempty"`
-	// Sources holds the text of each file in Changes, so that a saved report renders without the tree.
+	// Sources holds the text of each file in Changes and Hollow, so that a saved report renders without the tree.
 	Sources map[string]string `json:"sources,omitempty"`
 	// Memoized is set when the report was remembered and nothing was run.
 	Memoized bool `json:"memoized,omitempty"`
