@@ -198,14 +198,19 @@ func (s *signature) identity() value {
 		return value{}
 	}
 	name := s.parameters[i].name
-	results := tails(s.body())
-	for _, exit := range returnsIn(s.body()) {
-		results = append(results, tails(exit.Kid(0))...)
-	}
-	if slices.ContainsFunc(results, func(result *node) bool { return result.Text() == name }) {
+	if slices.ContainsFunc(s.exits(), func(result *node) bool { return result.Text() == name }) {
 		return value{}
 	}
 	return literal(name)
+}
+
+// exits lists the expressions whose value the function may return.
+func (s *signature) exits() []*node {
+	results := tails(s.body())
+	for _, early := range returnsIn(s.body()) {
+		results = append(results, tails(early.Kid(0))...)
+	}
+	return results
 }
 
 // returnsIn lists the return expressions that leave the function with this body, outermost first.
