@@ -50,7 +50,8 @@ func (x *experiment) recheckFailures(ctx context.Context) error {
 					t.Message = outcomes[t.ID].Message
 				} else {
 					t.unstable = true
-					x.warn("%q in %s fails with the guards in place and not without: it is flaky, or can see them", t.Name, x.shown(t.ID.File))
+					x.warn("%q in %s fails with the guards in place and not without: it is flaky, or can see them (%s)",
+						t.Name, x.shown(t.ID.File), firstLine(x.shownText(t.Message)))
 				}
 			}
 		}

@@ -48,6 +48,7 @@ func readInputs(ctx context.Context, options Options) (*inputs, error) {
 		return nil, err
 	}
 	in.listing.Hash()
+	in.listing.Tree.Env = options.Env
 	in.catalog = &catalog.Catalog{Tree: in.listing.Tree, Excluded: in.excluded}
 	return in, nil
 }

@@ -15,6 +15,8 @@ type Tree struct {
 	Root string // absolute
 	// Paths are the files that git tracks or would track, sorted, relative to Root, with forward slashes.
 	Paths []string
+	// Env is what the user's settings add to the environment of the tests.
+	Env map[string]string
 
 	cached sync.Map
 }
