@@ -27,15 +27,16 @@ type lowering struct {
 type role int
 
 const (
-	ordinary  role = iota
-	tester         // a *testing.T or the like
-	asserter       // testify's Assertions, or a suite
-	isChecker      // matryer/is
-	qtChecker      // quicktest's C
-	okFlag         // the flag of a comma-ok result
-	diffText       // what cmp.Diff returned
-	typeToken      // a reflect.Type or Kind, or the text of %T
-	reference      // a pointer or interface, which == compares by identity
+	ordinary     role = iota
+	tester            // a *testing.T or the like
+	asserter          // testify's Assertions, or a suite
+	isChecker         // matryer/is
+	qtChecker         // quicktest's C
+	okFlag            // the flag of a comma-ok result
+	diffText          // what cmp.Diff returned
+	typeToken         // a reflect.Type or Kind, or the text of %T
+	closureValue      // a function literal, as declared
+	reference         // a pointer or interface, which == compares by identity
 )
 
 func newLowering(f function, code testCode) *lowering {
@@ -142,7 +143,7 @@ func (l *lowering) statement(statement ast.Stmt) []*steps.Node {
 	one := func(node *steps.Node) []*steps.Node { return []*steps.Node{node} }
 	switch s := statement.(type) {
 	case *ast.ExprStmt:
-		return one(l.expr(s.X))
+		return one(l.effect(s.X))
 	case *ast.AssignStmt:
 		return l.assignment(s)
 	case *ast.DeclStmt:
@@ -182,6 +183,18 @@ func (l *lowering) statement(statement ast.Stmt) []*steps.Node {
 		return l.choice(s, nil, s.Body)
 	}
 	return nil
+}
+
+// effect lowers an expression that stands as a statement. A call that may fail the test checks all that it is given.
+func (l *lowering) effect(expr ast.Expr) *steps.Node {
+	before := len(l.hoisted)
+	lowered := l.expr(expr)
+	call, isCall := ast.Unparen(expr).(*ast.CallExpr)
+	if !isCall || lowered.Kind != steps.Call || lowered.Builtin || len(l.hoisted) == before || l.isReadInPlace(call) {
+		return lowered
+	}
+	l.hoisted = l.hoisted[:before]
+	return l.check(expr, steps.Other, lowered.Callee(), lowered)
 }
 
 // branch reads "if got != want { t.Error() }" as an assertion. What else the failing branch does cannot matter.

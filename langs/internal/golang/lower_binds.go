@@ -66,6 +66,9 @@ func (l *lowering) bindResults(targets []ast.Expr, value ast.Expr, declares bool
 		return l.bindTypeTest(targets, assertion, declares)
 	}
 	bind, held := l.node(value, steps.Bind, "", l.expr(value)), l.roleOf(value)
+	if _, isLiteral := value.(*ast.FuncLit); isLiteral && declares {
+		held = closureValue
+	}
 	bind.Declares = declares
 	for _, target := range targets {
 		name := identName(target)

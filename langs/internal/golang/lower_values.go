@@ -227,8 +227,8 @@ func (l *lowering) call(call *ast.CallExpr) *steps.Node {
 	_, isProjects := l.projectCallee(call)
 	lowered.Builtin = !isProjects && (pure.MatchString(library) || pure.MatchString(identName(call.Fun)) || isBuiltinType(types.ExprString(call.Fun)))
 	lowered.Volatile = volatile.MatchString(library)
-	if _, isHelper := l.code.helpers[identName(call.Fun)]; isHelper || l.isLocal(identName(call.Fun)) && l.isClosure(name) {
-		// It is read in place, so giving it the test's T says nothing more.
+	if l.isReadInPlace(call) {
+		// Giving it the test's T says nothing that its body does not.
 		l.hoisted = append(l.hoisted[:before], slices.DeleteFunc(l.hoisted[before:], func(check *steps.Node) bool {
 			return slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return identName(arg) == check.Text })
 		})...)
@@ -240,13 +240,14 @@ func (l *lowering) call(call *ast.CallExpr) *steps.Node {
 	return lowered
 }
 
-func (l *lowering) isClosure(name string) bool {
-	for _, stored := range literalNames(l.body) {
-		if stored == name {
-			return true
-		}
+// isReadInPlace reports whether a call is of a helper or of one of the test's own closures.
+func (l *lowering) isReadInPlace(call *ast.CallExpr) bool {
+	name := identName(uninstantiated(call.Fun))
+	if l.isLocal(name) {
+		return l.roles[name] == closureValue
 	}
-	return false
+	_, isHelper := l.code.helpers[name]
+	return isHelper
 }
 
 // callee keeps the package in the name of another project's function, so that os.Open is not taken for the project's Open.

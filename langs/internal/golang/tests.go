@@ -93,7 +93,8 @@ func (f *file) describeTest(found gobuild.Test, code testCode) source.Test {
 		})
 		body.Kids = append(body.Kids, l.check(found.Decl, steps.Other, "fuzz target"))
 	case found.Kind == gobuild.Example:
-		body.Kids = append(body.Kids, l.check(found.Decl, steps.Other, "Output"))
+		// What it calls may print too. The check comes first, so that it is not read as one of what a result did.
+		body.Kids = slices.Insert(body.Kids, 0, l.check(found.Decl, steps.Other, "Output"))
 	case mustNotFail.MatchString(declared.name):
 		body.Kids = append(body.Kids, l.check(found.Decl, steps.Negative, declared.name))
 	}
