@@ -1,0 +1,129 @@
+package python
+
+import (
+	"bytes"
+	"embed"
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"gutcheck/internal/source"
+)
+
+//go:embed runtime/*.py
+var runtimeFiles embed.FS
+
+// runtimeFolder is where the guards' run-time stands in the copy. The pytest plugin loads it from there too.
+const runtimeFolder = ".gutcheck-python"
+
+var (
+	// prologue is what must stay at the top of a file: a byte order mark, a shebang, a coding line.
+	prologue = regexp.MustCompile(`^\x{feff}?(?:[ \t\f]*(?:#[^\r\n]*)?\r?\n)*`)
+	// In these encodings the byte of a backslash can be the second half of a letter.
+	ambiguousEncoding = regexp.MustCompile(`(?i)coding[:=]\s*(s(hift)?[-_]?jis|cp932|cp936|cp950|gbk|gb18030|big5|johab|iso[-_]?2022)`)
+	escapeBlock       = strings.NewReplacer(`\`, `\\`, `'''`, `\'\'\'`)
+	escapeLine        = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", "")
+	compilers         = []string{"jit", "njit", "vectorize", "guvectorize", "cfunc", "script", "stencil"}
+)
+
+// Instrument turns each file into one statement that hands the file's own text, on its own lines, to the run-time.
+// That adds the guards as it compiles the text: see runtime/inject.py.
+func (Language) Instrument(job source.Job) (source.Instrumented, error) {
+	done := source.Instrumented{Files: map[string][]byte{}, Refused: map[int]string{}}
+	boot := filepath.Join(job.Root, runtimeFolder, "boot.py")
+	for _, file := range job.Files {
+		functions, err := planFunctions(file, done.Refused)
+		if err != nil {
+			return done, fmt.Errorf("read %s: %w", file.Path, err)
+		}
+		if switches := planSwitches(file, done.Refused); functions != "" || switches != "" {
+			done.Files[file.Path] = wrap(file.Content, boot, functions, switches)
+		}
+	}
+	if len(done.Files) == 0 {
+		return done, nil
+	}
+	done.Files[path.Join(runtimeFolder, "state")] = []byte(job.State)
+	return done, fs.WalkDir(runtimeFiles, "runtime", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			done.Files[path.Join(runtimeFolder, entry.Name())], err = runtimeFiles.ReadFile(name)
+		}
+		return err
+	})
+}
+
+func wrap(content []byte, boot, functions, switches string) []byte {
+	head := prologue.Find(content)
+	return fmt.Appendf(nil,
+		`%sexec((__import__("sys").modules.get("_gutcheck") or __import__("runpy").run_path(%s)["runtime"]).compiled(%d, [%s], [%s], '''%s\n'''))`,
+		head, strconv.QuoteToASCII(boot), bytes.Count(head, []byte("\n"))+1, functions, switches, escapeBlock.Replace(string(content[len(head):])))
+}
+
+// planFunctions writes the guards as runtime/inject.py reads them.
+func planFunctions(file source.FileJob, refused map[int]string) (string, error) {
+	root, err := parse(file.Content)
+	if err != nil {
+		return "", err
+	}
+	byStart := map[int]definition{}
+	for _, found := range definitions(root) {
+		byStart[whole(found.node).Span.Start] = found
+	}
+	var plan strings.Builder
+	for _, guard := range file.Guards {
+		switch found, ok := byStart[guard.Function.Span.Start]; {
+		case !ok || guard.Fallback > 0:
+			refused[guard.ID] = "no guard can be placed in it"
+		case hasDecorator(found.node, compilers...):
+			refused[guard.ID] = "its decorator compiles the body, which a guard cannot be part of"
+		case !isEscapable(file.Content):
+			refused[guard.ID] = encodingRefusal
+		default:
+			fmt.Fprintf(&plan, `(%d, %s, "%s", "%s", %d), `, guard.ID, position(file.Content, found.node.Span.Start),
+				escapeLine.Replace(found.name), resultKind(found), found.receivers())
+		}
+	}
+	return plan.String(), nil
+}
+
+func planSwitches(file source.FileJob, refused map[int]string) string {
+	var plan strings.Builder
+	for _, each := range file.Switches {
+		if !isEscapable(file.Content) {
+			refused[each.ID] = encodingRefusal
+			continue
+		}
+		span := each.Mutation.Span
+		fmt.Fprintf(&plan, `(%d, %s, %s, "%s"), `, each.ID, position(file.Content, span.Start), position(file.Content, span.End),
+			escapeLine.Replace(each.Mutation.Replacement))
+	}
+	return plan.String()
+}
+
+const encodingRefusal = "the file's encoding is not supported: save it as UTF-8"
+
+func isEscapable(content []byte) bool { return !ambiguousEncoding.Match(prologue.Find(content)) }
+
+func resultKind(found definition) string {
+	switch returns := returnsOf(found.node); {
+	case returns == source.ReturnsNothing:
+		return "nothing"
+	case returns == source.ReturnsError:
+		return "error"
+	case yieldsOnce(found.node):
+		return "context"
+	}
+	return "value"
+}
+
+// position gives an offset as "line, column", with the column in characters of UTF-8 or a one-byte encoding.
+func position(content []byte, offset int) string {
+	before := bytes.TrimPrefix(content[:offset], []byte(byteOrderMark))
+	line := before[bytes.LastIndexByte(before, '\n')+1:]
+	return fmt.Sprintf("%d, %d", bytes.Count(before, []byte("\n"))+1, utf8.RuneCount(line))
+}

@@ -1,0 +1,80 @@
+// Package python reads Python source and puts guards in it.
+package python
+
+import (
+	"path"
+	"regexp"
+	"strings"
+
+	"gutcheck/internal/source"
+	"gutcheck/langs/internal/syntax"
+)
+
+// Language is Python.
+type Language struct{}
+
+var (
+	ignoredPath = regexp.MustCompile(`(^|/)(node_modules|site-packages|_?vendor|_vendored|third_party|testdata|__pycache__|` +
+		`\.?venv|\.tox|\.nox|\.eggs|build/lib[^/]*)/|(^|/)(noxfile|[^/]*_pb2|[^/]*_pb2_grpc)\.py$|(^|/)docs?/(source/)?conf\.py$`)
+	testPath = regexp.MustCompile(`(^|/)(tests?|__tests__|(unit|integration|functional|e2e)_tests?)/|^testing/|` +
+		`(^|/)(test_[^/]*|[^/]*_tests?|tests|conftest)\.py$`)
+	generatedHeader = regexp.MustCompile(`(?i)@generated|do not (edit|modify)|^(code )?(auto-?)?generated (by|from|with)|` +
+		`file (is|was) (auto-?|automatically )?generated`)
+	importsSetup      = regexp.MustCompile(`(?m)^\s*(from|import) (setuptools|distutils)\b`)
+	importsTestRunner = regexp.MustCompile(`(?m)^(from|import) (pytest|unittest)\b`)
+)
+
+// Name is the language's name.
+func (Language) Name() string { return "python" }
+
+// Role classifies a file by its path.
+func (Language) Role(name string) source.Role {
+	switch {
+	case strings.HasSuffix(name, ".pyi"):
+		return source.Ignored
+	case !strings.HasSuffix(name, ".py"):
+		return source.Foreign
+	case ignoredPath.MatchString(name):
+		return source.Ignored
+	case testPath.MatchString(name):
+		return source.TestCode
+	}
+	return source.Production
+}
+
+// Parse lists a file's functions, tests and comments.
+func (l Language) Parse(tree *source.Tree, name string, content []byte) (*source.File, error) {
+	root, err := parse(content)
+	if err != nil {
+		return nil, err
+	}
+	file := &source.File{Path: name, Role: l.Role(name), Comments: syntax.Comments(root), Damaged: root.Damaged}
+	if file.Role == source.Production {
+		file.Role = roleByContent(file, root, content)
+	}
+	switch file.Role {
+	case source.Production:
+		for _, found := range definitions(root) {
+			file.Functions = append(file.Functions, found.describe(content))
+		}
+		file.Tests = doctests(root, name)
+	case source.TestCode:
+		file.Tests, file.Helpers = newTestFile(tree, name, root).read()
+	}
+	return file, nil
+}
+
+func roleByContent(file *source.File, root *syntax.Node, content []byte) source.Role {
+	for _, comment := range file.Comments {
+		if first := root.Kid(0); first != nil && comment.Line < first.Line && generatedHeader.MatchString(comment.Text) {
+			return source.Ignored
+		}
+	}
+	if path.Base(file.Path) == "setup.py" && importsSetup.Match(content) {
+		return source.Ignored
+	}
+	if importsTestRunner.Match(content) && len(testDefinitions(root)) > 0 {
+		return source.TestCode
+	}
+	return source.Production
+}

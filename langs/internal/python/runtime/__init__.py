@@ -1,0 +1,37 @@
+"""The run-time of gutcheck's guards, imported as `_gutcheck`.
+
+A guarded file holds its own text in a string and runs what `compiled` makes of it. Python's `if` needs a line of
+its own, so adding guards to the syntax tree is the one way to keep every line and column where it was.
+"""
+
+from __future__ import annotations
+
+import ast
+import linecache
+import sys
+from types import CodeType
+
+from .inject import FunctionPlan, SwitchPlan, inject
+from .protocol import RUN
+
+__all__ = ["attach", "compiled", "loaded", "on_endless"]
+
+# What a runner's plugin uses to drive the guards of its own process.
+attach = RUN.attach
+on_endless = RUN.on_endless
+loaded: set[str] = set()
+
+
+def compiled(first_line: int, functions: list[FunctionPlan], switches: list[SwitchPlan], text: str) -> CodeType:
+    """Compile the calling file's text, which starts at first_line, with its guards and switches."""
+    caller = sys._getframe(1)
+    filename = caller.f_code.co_filename
+    loaded.add(filename)
+    source = "\n" * (first_line - 1) + text
+    lines = [line + "\n" for line in source.split("\n")[:-1]]
+    comments = linecache.getlines(filename)[: first_line - 1]
+    # Tracebacks, doctest and inspect.getsource read the cache. An entry with no time stamp is never refreshed.
+    linecache.cache[filename] = (len(source), None, comments + lines[len(comments) :], filename)
+    tree = ast.parse(source, filename)
+    inject(tree, lines, caller.f_globals, functions, switches)
+    return compile(tree, filename, "exec", dont_inherit=True)

@@ -1,0 +1,184 @@
+"""Adds guards and switches to a module's syntax tree.
+
+A guarded function becomes the following, where GUARD is a name in builtins. It gains no frame and no local
+variable, so stack levels, locals() and its signature are as they were.
+
+    def total(items):
+        "The docstring."
+        if GUARD.on:
+            return GUARD.wrong(items)
+        with GUARD.enter(items):
+            ...
+            return GUARD.result(value)
+"""
+
+from __future__ import annotations
+
+import ast
+import builtins
+from typing import Any, Tuple, TypeVar
+
+from .function import DEFINITIONS, Definition, Function, own_nodes
+from .guard import Guard, Switch
+
+# Lines count from 1 and columns, in characters, from 0.
+# Id, line, column, name, kind of result, and 1 if the first parameter is self or cls.
+FunctionPlan = Tuple[int, int, int, str, str, int]
+# Id, line, column, end line, end column and replacement.
+SwitchPlan = Tuple[int, int, int, int, int, str]
+
+Node = TypeVar("Node", bound=ast.AST)
+Bounds = Tuple[int, int, int, int]
+
+
+def inject(
+    tree: ast.Module,
+    lines: list[str],
+    namespace: dict[str, Any],
+    functions: list[FunctionPlan],
+    switches: list[SwitchPlan],
+) -> None:
+    """Change the tree in place."""
+
+    def place(line: int, column: int) -> tuple[int, int]:
+        return line, len(lines[line - 1][:column].encode(errors="replace"))
+
+    injector = _Injector(namespace, {plan[1] for plan in (*functions, *switches)})
+    for plan in functions:
+        injector.functions[place(plan[1], plan[2])] = plan
+    for number, line, column, end_line, end_column, replacement in switches:
+        bounds = (*place(line, column), *place(end_line, end_column))
+        injector.switches.setdefault(bounds, []).append((number, replacement))
+    injector.visit(tree)
+
+
+class _Injector(ast.NodeTransformer):
+    def __init__(self, namespace: dict[str, Any], lines: set[int]) -> None:
+        self.namespace = namespace
+        self.lines = lines
+        self.functions: dict[tuple[int, int], FunctionPlan] = {}
+        self.switches: dict[Bounds, list[tuple[int, str]]] = {}
+
+    def visit(self, node: ast.AST) -> ast.AST:
+        if not isinstance(node, (ast.stmt, ast.expr)):
+            return self.generic_visit(node)
+        start, end = (node.lineno, node.col_offset), (node.end_lineno or 0, node.end_col_offset or 0)
+        first = min([node.lineno, *(each.lineno for each in getattr(node, "decorator_list", ()))])
+        if self.lines.isdisjoint(range(first, end[0] + 1)):
+            return node
+        self.generic_visit(node)
+        if isinstance(node, DEFINITIONS) and start in self.functions:
+            number, _, _, name, result, receivers = self.functions[start]
+            function = Function(node, self.namespace, name, result, receivers)
+            _Rewriter(_publish(Guard(number, function)), function, node).guard()
+        if isinstance(node, ast.expr):
+            for number, replacement in self.switches.pop((*start, *end), ()):
+                node = _switched(node, number, replacement)
+        return node
+
+
+def _publish(guard: Guard | Switch) -> str:
+    name = f"__gutcheck_{guard.id}__"
+    setattr(builtins, name, guard)
+    return name
+
+
+def _at(place: ast.AST, node: Node) -> Node:
+    """Give a position to a new node, and to the new nodes below it."""
+    ast.copy_location(node, place)
+    for child in ast.iter_child_nodes(node):
+        if not hasattr(child, "lineno"):
+            _at(place, child)
+    return node
+
+
+def _member(name: str, attribute: str) -> ast.expr:
+    return ast.Attribute(ast.Name(name, ast.Load()), attribute, ast.Load())
+
+
+def _switched(original: ast.expr, number: int, replacement: str) -> ast.expr:
+    mutated = ast.parse(f"({replacement}\n)", mode="eval").body
+    for node in ast.walk(mutated):
+        ast.copy_location(node, original)
+    is_on = ast.Call(_member(_publish(Switch(number)), "is_on"), [], [])
+    return _at(original, ast.IfExp(is_on, mutated, original))
+
+
+class _Rewriter:
+    def __init__(self, name: str, function: Function, node: Definition) -> None:
+        self.name = name
+        self.function = function
+        self.node = node
+
+    def guard(self) -> None:
+        node = self.node
+        self.watch_yields()
+        on = _member(self.name, "on")
+        if isinstance(node, ast.Lambda):
+            self.watch_closures([node.body])
+            watched = self.call("leave", self.with_arguments("enter"), node.body)
+            node.body = _at(node.body, ast.IfExp(on, self.with_arguments("wrong"), watched))
+            return
+        docstring = node.body[:1] if ast.get_docstring(node, clean=False) is not None else []
+        body = node.body[len(docstring) :]
+        if not self.function.yields:
+            self.watch_closures([each.value for each in self.function.nodes if isinstance(each, ast.Return)])
+            self.watch_returns(node, "result")
+            body.append(ast.Expr(self.call("result", ast.Constant(None))))
+        watching = ast.With([ast.withitem(self.with_arguments("enter"), None)], body or [ast.Pass()])
+        start = ast.Pass(lineno=node.lineno, col_offset=0, end_lineno=node.lineno, end_col_offset=0)
+        node.body = [*docstring, _at(start, ast.If(on, self.gutted(node.body), [])), _at(start, watching)]
+
+    def gutted(self, body: list[ast.stmt]) -> list[ast.stmt]:
+        wrong = self.with_arguments("wrong")
+        if self.function.yields:
+            item = "__gutcheck_item__"
+            each: list[ast.stmt] = [ast.Expr(ast.Yield(ast.Name(item, ast.Load())))]
+            return [ast.For(ast.Name(item, ast.Store()), wrong, each, []), ast.Return(None)]
+        return [*filter(self.initializes_base, body), ast.Return(wrong)]
+
+    def initializes_base(self, statement: ast.stmt) -> bool:
+        """Whether this is a constructor's call of its base's, and needs nothing that the skipped body computes."""
+        if self.function.name != "__init__" or not isinstance(statement, ast.Expr):
+            return False
+        if getattr(getattr(statement.value, "func", None), "attr", "") != "__init__":
+            return False
+        computed = {_spelling(each) for each in self.function.nodes if isinstance(getattr(each, "ctx", 0), ast.Store)}
+        computed -= {"", *(name for name, _ in self.function.parameters)}
+        return computed.isdisjoint(map(_spelling, ast.walk(statement)))
+
+    def watch_returns(self, function: Definition, method: str) -> None:
+        if isinstance(function, ast.Lambda):
+            function.body = _at(function.body, self.call(method, function.body))
+            return
+        for node in [each for each in own_nodes(function) if isinstance(each, ast.Return)]:
+            # Only an iterator that was made on the spot can be wrapped unnoticed.
+            is_new = method == "result" and isinstance(node.value, (ast.Call, ast.GeneratorExp))
+            node.value = _at(node, self.call("new_result" if is_new else method, node.value or ast.Constant(None)))
+
+    def watch_yields(self) -> None:
+        for node in self.function.nodes:
+            if isinstance(node, ast.Yield):
+                node.value = _at(node, self.call("yielded", node.value or ast.Constant(None)))
+            elif isinstance(node, ast.YieldFrom):
+                node.value = _at(node, self.call("delegated", node.value))
+
+    def watch_closures(self, results: list[ast.expr | None]) -> None:
+        """Learn what the functions that it returns return in turn, without wrapping them."""
+        returned = [node for result in results if result is not None for node in ast.walk(result)]
+        names = {node.id for node in returned if isinstance(node, ast.Name)}
+        for node in self.function.nodes:
+            if isinstance(node, DEFINITIONS) and (node in results or getattr(node, "name", "") in names):
+                self.watch_returns(node, "closure_result")
+
+    def call(self, method: str, *arguments: ast.expr) -> ast.expr:
+        return ast.Call(_member(self.name, method), list(arguments), [])
+
+    def with_arguments(self, method: str) -> ast.expr:
+        return self.call(method, *(ast.Name(name, ast.Load()) for name, _ in self.function.parameters))
+
+
+def _spelling(node: ast.AST) -> str:
+    if isinstance(node, ast.Attribute):
+        return "." + node.attr
+    return node.id if isinstance(node, ast.Name) else ""

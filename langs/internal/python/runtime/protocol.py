@@ -1,0 +1,110 @@
+"""The guard protocol: which mutant is on, and where hits go."""
+
+from __future__ import annotations
+
+import json
+import os
+from typing import Any, Callable, NamedTuple, Protocol
+
+# In a tuple, where neither mock.patch nor a fake file system replaces them.
+_SYSTEM = (os.open, os.write, os.close, os.getpid, json.dumps)
+_APPEND = os.O_WRONLY | os.O_APPEND | os.O_CREAT
+
+
+class Reporter(NamedTuple):
+    """Writes the hits of one test."""
+
+    folder: str
+    test: str
+
+    def write(self, guard: int, hit: dict[str, Any]) -> None:
+        """Append a line. The file is opened each time, since tests fork and close descriptors."""
+        if not self.folder:
+            return
+        open_file, write, close, getpid, dumps = _SYSTEM
+        try:
+            line = dumps({"guard": guard, "test": self.test, **hit}) + "\n"
+            descriptor = open_file(f"{self.folder}/hits-{getpid()}.jsonl", _APPEND, 0o600)
+            try:
+                write(descriptor, line.encode())
+            finally:
+                close(descriptor)
+        except (OSError, RecursionError):
+            pass  # a lost hit is no evidence, while an exception here would fail the test
+
+
+class Mutant(NamedTuple):
+    """The guard or switch that is on, with the samples to build its value from."""
+
+    guard: int = 0
+    value: str = ""
+    small: bool = False
+    default_sample: Any = None
+    test_samples: Any = None
+
+
+class Resettable(Protocol):
+    """A guard or a switch."""
+
+    def reset(self) -> None:
+        """Forget the test that has ended, and look again at which mutant is on."""
+
+
+class Run:
+    """The run that this process is part of."""
+
+    def __init__(self) -> None:
+        self.reporter = Reporter("", "")
+        self.mutant = Mutant()
+        self.by_id: dict[int, Resettable] = {}
+        self.reached: list[Resettable] = []
+        self.give_up: Callable[[], object] | None = None
+
+    def attach(self, folder: str, test: str) -> None:
+        """Take the mutant from a run folder, and credit what follows to a test."""
+        previous = self.mutant
+        if folder != self.reporter.folder:
+            self.mutant = _read_mutant(folder)
+        self.reporter = Reporter(folder, test)
+        reached, self.reached = self.reached, []
+        for guard in (*reached, self.by_id.get(previous.guard), self.by_id.get(self.mutant.guard)):
+            if guard is not None:
+                guard.reset()
+
+    def on_endless(self, give_up: Callable[[], object]) -> None:
+        """Name what to call when a gutted function is called without end."""
+        self.give_up = give_up
+
+    def samples(self) -> list[dict[str, Any]]:
+        """Return what the gutted function was seen to return: in this test, then in any."""
+        own = (self.mutant.test_samples or {}).get(self.reporter.test)
+        return [sample for sample in (own, self.mutant.default_sample) if isinstance(sample, dict)]
+
+
+def _read(*path: str) -> str:
+    try:
+        with open(os.path.join(*path), encoding="utf-8", errors="surrogateescape") as file:
+            return file.read()
+    except OSError:
+        return ""
+
+
+def _read_mutant(folder: str) -> Mutant:
+    try:
+        guard, value, small = _read(folder, "mutant").split()
+        if guard == "0":
+            return Mutant()
+        samples = json.loads(_read(folder, "samples.json") or "{}")
+        return Mutant(int(guard), value, small == "1", samples.get("default"), samples.get("tests"))
+    except ValueError:
+        return Mutant()
+
+
+def _published_folder() -> str:
+    """Find the run from a process whose environment was emptied."""
+    state = _read(os.path.dirname(__file__), "state")
+    return state and _read(state, "current").strip()
+
+
+RUN = Run()
+RUN.attach(os.environ.get("GUTCHECK_RUN") or _published_folder(), os.environ.get("GUTCHECK_TEST", ""))

@@ -1,0 +1,5 @@
+package langs
+
+import "gutcheck/langs/internal/python"
+
+func init() { table = append(table, python.Language{}) }

@@ -1,0 +1,104 @@
+package pytest
+
+import (
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gutcheck/internal/source"
+)
+
+var (
+	testFile      = regexp.MustCompile(`(^|/)(test_[^/]*|[^/]*_test)\.py$`)
+	foreignFolder = regexp.MustCompile(`(^|/)(node_modules|site-packages|_?vendor|third_party|testdata|fixtures|\.[^/]+)/`)
+	testFolder    = regexp.MustCompile(`(^|/)tests?(/|$)`)
+	pytestSection = regexp.MustCompile(`(?m)^\W*\[\s*(tool[.:])?pytest[\].\s]`)
+
+	ownConfigs    = []string{"pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml"}
+	sharedConfigs = []string{"pyproject.toml", "tox.ini", "setup.cfg"}
+	manifests     = []string{"pyproject.toml", "setup.py", "setup.cfg", "Pipfile", "requirements.txt", "manage.py"}
+)
+
+type projectsKey struct{ forced bool }
+
+// Detect returns the folders from which the repository's Python tests are run.
+func (Runner) Detect(tree *source.Tree, forced bool) []string {
+	return source.Cached(tree, projectsKey{forced}, func() []string {
+		projects := map[string]bool{}
+		owners := map[string]owner{}
+		for _, file := range tree.Paths {
+			if !strings.HasSuffix(file, ".py") || foreignFolder.MatchString(file) {
+				continue
+			}
+			// A project that configures pytest may name its tests in any way.
+			if found := ownerOf(tree, path.Dir(file), owners); forced || found.configured || testFile.MatchString(file) {
+				projects[found.dir] = true
+			}
+		}
+		return slices.Sorted(maps.Keys(projects))
+	})
+}
+
+// owner is the project that a folder belongs to.
+type owner struct {
+	dir        string
+	configured bool
+}
+
+// ownerOf finds the nearest folder that configures pytest or, below that, has an environment of its own: the members
+// of a workspace are tested from its top. With no configuration above it, any manifest starts a project.
+func ownerOf(tree *source.Tree, dir string, known map[string]owner) owner {
+	found, ok := known[dir]
+	if ok {
+		return found
+	}
+	found = owner{dir: dir, configured: configures(tree, dir)}
+	if !found.configured && dir != "." {
+		above := ownerOf(tree, path.Dir(dir), known)
+		if !hasAny(tree, dir, manifests) || testFolder.MatchString(dir) || above.configured && len(environmentsIn(tree.Abs(dir))) == 0 {
+			found = above
+		}
+	}
+	known[dir] = found
+	return found
+}
+
+func configures(tree *source.Tree, dir string) bool {
+	return hasAny(tree, dir, ownConfigs) || slices.ContainsFunc(sharedConfigs, func(name string) bool {
+		file := path.Join(dir, name)
+		return tree.Has(file) && pytestSection.Match(tree.Read(file))
+	})
+}
+
+func hasAny(tree *source.Tree, dir string, names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return tree.Has(path.Join(dir, name)) })
+}
+
+// nestedProjects returns the other projects below dir, whose tests are theirs to run.
+func nestedProjects(tree *source.Tree, dir string) []string {
+	return slices.DeleteFunc(slices.Clone(Runner{}.Detect(tree, false)), func(other string) bool {
+		return other == dir || !source.Within(other, dir)
+	})
+}
+
+// fallbackPath returns the folders to import from when nothing else has a module: src, and those that hold a test
+// folder. They are what a Makefile would put in PYTHONPATH, or the folder that people run pytest from.
+func fallbackPath(tree *source.Tree, dir string) []string {
+	folders := []string{dir}
+	for _, file := range tree.Under(dir) {
+		if place := testFolder.FindStringIndex(file); place != nil && testFile.MatchString(file) {
+			parent := path.Clean(file[:place[0]])
+			if source.Within(parent, dir) && !slices.Contains(folders, parent) && !tree.Has(path.Join(parent, "__init__.py")) {
+				folders = append(folders, parent)
+			}
+		}
+	}
+	for _, folder := range folders {
+		if src := path.Join(folder, "src"); len(tree.Under(src)) > 0 {
+			folders = append(folders, src)
+		}
+	}
+	return folders[1:]
+}

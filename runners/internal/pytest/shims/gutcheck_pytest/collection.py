@@ -1,0 +1,97 @@
+"""Narrows pytest's own collection to the files of a job, so that testpaths, markers and ignores still apply."""
+
+from __future__ import annotations
+
+import collections
+import dis
+import inspect
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import pytest
+from _pytest.reports import CollectReport
+
+from .channel import Channel, Job
+from .guards import relative
+
+
+def _path(node: Any) -> str:
+    return relative(getattr(node, "path", None) or node.fspath)
+
+
+class Collection:
+    """A pytest plugin that collects a job's tests and names them."""
+
+    def __init__(self, job: Job, channel: Channel) -> None:
+        self._listing = job["mode"] == "list"
+        self._channel = channel
+        self._files = set(job["files"])
+        self._nested = set(job["nested"])
+        self._folders = {str(folder) for file in self._files for folder in PurePosixPath(file).parents}
+        self._collectors: dict[str, str] = {}
+        self.items: dict[tuple[str, str], pytest.Item] = {}
+
+    def _is_unwanted(self, path: object) -> bool | None:
+        name = relative(path)
+        if self._listing:
+            return name in self._nested or None
+        return (name not in self._files and name not in self._folders and not name.endswith("__init__.py")) or None
+
+    if int(pytest.__version__.partition(".")[0]) >= 7:
+
+        @pytest.hookimpl(tryfirst=True)
+        def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+            """Stay out of other folders, and so out of their conftest.py."""
+            return self._is_unwanted(collection_path)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> CollectReport | None:
+        """Give no tests for a file that is not wanted, without importing it."""
+        name = self._collectors[collector.nodeid] = _path(collector)
+        if not isinstance(collector, pytest.File) or isinstance(collector, pytest.Package) or name in self._files:
+            return None
+        if self._listing and name and _may_hold_tests(collector):
+            self._channel.send("file", file=name)
+        return CollectReport(collector.nodeid, "passed", None, [])
+
+    def pytest_collectreport(self, report: CollectReport) -> None:
+        """Report a file or folder that did not load."""
+        if report.failed:
+            self._channel.send("broken", file=self._collectors.get(report.nodeid, ""), text=report.longreprtext)
+
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        """Key each test by its place among its function's cases: their ids may hold a time or an address."""
+        cases: collections.Counter[tuple[str, str]] = collections.Counter()
+        tests = []
+        for item in session.items:
+            file = _path(item)
+            suite = [node.name for node in item.listchain() if isinstance(node, pytest.Class)]
+            title = getattr(item, "originalname", None) or item.name
+            key = "::".join([*suite, title])
+            cases[file, key] += 1
+            if title != item.name or cases[file, key] > 1:
+                key += f"[{cases[file, key]}]"
+            self.items[file, key] = item
+            declared_in, line = _definition(item, title)
+            name = "::".join([*suite, item.name])
+            tests.append({"file": file, "key": key, "name": name, "title": title, "suite": suite, "line": line})
+            tests[-1]["declaredIn"] = "" if declared_in == file else declared_in
+        self._channel.send("collected", tests=tests)
+
+
+def _may_hold_tests(collector: Any) -> bool:
+    if type(collector).__name__ != "DoctestModule":
+        return True
+    return b">>>" in Path(getattr(collector, "path", None) or collector.fspath).read_bytes()
+
+
+def _definition(item: Any, title: str) -> tuple[str, int]:
+    """Return the file that defines a test and a line of its body; the first line may be a decorator's."""
+    if not isinstance(item, pytest.Function):
+        return "", 0
+    function = getattr(item.cls or item.module, title, None)
+    function = getattr(getattr(function, "hypothesis", None), "inner_test", function)
+    code = getattr(inspect.unwrap(function), "__code__", None) if callable(function) else None
+    if code is None or code.co_name != title or not relative(code.co_filename):
+        return "", 0
+    return relative(code.co_filename), max(line or 0 for _, line in dis.findlinestarts(code))

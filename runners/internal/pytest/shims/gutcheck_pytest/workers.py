@@ -1,0 +1,181 @@
+"""Runs the collected tests in forks, so that each file or series starts with empty caches."""
+
+from __future__ import annotations
+
+import atexit
+import gc
+import mmap
+import os
+import sys
+import threading
+import time
+import traceback
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Generator, NamedTuple
+
+import pytest
+
+from .channel import Channel, Job
+from .collection import Collection
+from .guards import Guards, strays
+from .outcome import Outcome, failure_text
+
+# Session fixtures that take longer than this many seconds are kept for the next file or series.
+_SLOW_SET_UP = 0.3
+# In a tuple, where libraries that freeze the time do not replace it.
+_CLOCK = (time.perf_counter,)
+
+
+def can_fork() -> bool:
+    """Whether a fork would work. It has none of the other threads, which tests may wait for."""
+    with suppress(OSError):
+        return len(os.listdir("/proc/self/task")) == 1
+    return hasattr(os, "fork") and threading.active_count() == 1
+
+
+class Step(NamedTuple):
+    """One run of one test. A batch is a file or a series."""
+
+    item: Any
+    batch: object
+    folder: str
+    label: str
+    control: bool = False
+
+
+class Workers:
+    """A pytest plugin that takes the place of its run loop."""
+
+    def __init__(self, job: Job, channel: Channel, guards: Guards, collection: Collection) -> None:
+        self._job = job
+        self._channel = channel
+        self._guards = guards
+        self._collection = collection
+        self._steps: list[Step] = []
+        self._outcome = Outcome()
+        self._fixture_labels: dict[object, str] = {}
+        self._session_seconds = 0.0
+        self._strays: dict[str, str] = {}
+        # The next step to take, in memory that forks share: it is right even if the worker is killed.
+        self._next = memoryview(mmap.mmap(-1, 8)).cast("q")
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        """Take every step."""
+        self._steps = self._plan()
+        if not can_fork():
+            self._work(session, alone=True)
+        gc.freeze()
+        while self._next[0] < len(self._steps):
+            sys.stdout.flush()
+            first, worker = self._next[0], os.fork()
+            if worker == 0:
+                self._work_and_exit(session)
+            os.waitpid(worker, 0)
+            self._next[0] = max(self._next[0], first + 1)
+        return True
+
+    def _plan(self) -> list[Step]:
+        job, items = self._job, self._collection.items
+        steps = []
+        if job["mode"] == "run":
+            for (file, key), item in items.items():
+                steps.append(Step(item, job["joint"] or file, job["folder"], f"{file}::{key}"))
+        for number, series in enumerate(job["series"]):
+            if (series["file"], series["key"]) in items:
+                item = items[series["file"], series["key"]]
+                steps += [Step(item, number, it["folder"], it["label"], it["control"]) for it in series["attempts"]]
+        return steps
+
+    def _work_and_exit(self, session: pytest.Session) -> None:
+        try:
+            atexit._clear()  # what the collecting process registered is its own to run
+            self._work(session, alone=False)
+            atexit._run_exitfuncs()
+            for child in getattr(sys.modules.get("multiprocessing"), "active_children", list)():
+                child.terminate()
+        except BaseException:
+            traceback.print_exc(file=sys.__stderr__)
+        finally:
+            os._exit(0)
+
+    def _work(self, session: Any, *, alone: bool) -> None:
+        steps, repeating = self._steps, self._job["mode"] == "rerun"
+        while self._next[0] < len(steps):
+            index = self._next[0]
+            step = steps[index]
+            following = steps[index + 1] if index + 1 < len(steps) else None
+            continues = following is not None and following.batch == step.batch
+            end = index + 1
+            while repeating and end < len(steps) and steps[end].batch == step.batch:
+                end += 1
+            self._next[0] = end  # if this process dies, the rest of a series is dropped
+            # With the session as the next item, all but its own fixtures are torn down.
+            self._take(step, following.item if following and continues and not repeating else session)
+            if step.control and self._outcome.status != "passed":
+                continues = False
+            else:
+                self._next[0] = index + 1
+            keeps_session = self._session_seconds > _SLOW_SET_UP and self._next[0] < len(steps)
+            if (repeating or not continues) and not keeps_session:
+                self._end_session(session)
+                if not continues and not alone:
+                    return
+
+    def _end_session(self, session: Any) -> None:
+        self._session_seconds = 0.0
+        with suppress(Exception, pytest.fail.Exception):  # its test has been reported
+            session._setupstate.teardown_exact(None)
+        found = strays(self._job["guarded"], Path(session.config.invocation_params.dir))
+        if found and not self._strays:
+            self._strays = found
+            self._channel.send("stray", origins=found)
+
+    def _take(self, step: Step, following: Any) -> None:
+        item = step.item
+        self._channel.send("start", label=step.label)
+        self._outcome = Outcome()
+        self._guards.attach(step.folder, step.label)
+        if isinstance(item, pytest.Function):
+            vars(item)["repr_failure"] = failure_text
+        examples = getattr(item, "dtest", None)
+        names = dict(examples.globs) if examples is not None else {}
+        started = _CLOCK[0]()
+        item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+        seconds = _CLOCK[0]() - started
+        if examples is not None:
+            examples.globs.update(names)  # doctest empties them
+        outcome = self._outcome
+        self._channel.send("end", label=step.label, status=outcome.status, text=outcome.message, seconds=seconds)
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_fixture_setup(self, fixturedef: Any) -> Generator[None, Any, None]:
+        """Give a fixture that tests share a label of its own, so that each of them is credited with its hits."""
+        guards, started = self._guards, _CLOCK[0]()
+        label = guards.label
+        is_shared = fixturedef.scope != "function" and self._job["mode"] == "run"
+        if is_shared:
+            self._fixture_labels[fixturedef] = f"fixture {fixturedef.argname} {started}"
+            guards.attach(guards.folder, self._fixture_labels[fixturedef])
+        yield
+        if is_shared:
+            guards.attach(guards.folder, label)
+        if fixturedef.scope == "session":
+            self._session_seconds += _CLOCK[0]() - started
+
+    @pytest.hookimpl(hookwrapper=True, trylast=True)
+    def pytest_runtest_makereport(self, item: Any, call: pytest.CallInfo[None]) -> Generator[None, Any, None]:
+        """Note the exception, which a report holds only as text, and the shared fixtures in use."""
+        yield
+        if call.excinfo is not None:
+            self._outcome.raised(call.excinfo.value, self._guards.loaded())
+        if call.when == "teardown":
+            used = getattr(getattr(item, "_request", None), "_fixture_defs", {}).values()
+            labels = [self._fixture_labels[fixture] for fixture in used if fixture in self._fixture_labels]
+            if labels:
+                self._channel.send("fixtures", label=self._guards.label, labels=labels)
+
+    def pytest_runtest_logreport(self, report: Any) -> None:
+        """Add a report to the running test's outcome."""
+        self._outcome.add(report)
