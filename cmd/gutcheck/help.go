@@ -36,15 +36,19 @@ func writeHelp(w io.Writer, cmd command, flags *pflag.FlagSet) error {
 	return page.Flush()
 }
 
-// below lists the commands whose names go on from this one's.
+// below lists the commands whose names go on from this one's, but not those that go on from one of them.
 func (cmd command) below() []command {
 	var found []command
 	for _, other := range commands {
-		if strings.HasPrefix(other.title(), cmd.title()+" ") {
+		if other.extends(cmd) && !slices.ContainsFunc(found, other.extends) {
 			found = append(found, other)
 		}
 	}
 	return found
+}
+
+func (cmd command) extends(parent command) bool {
+	return strings.HasPrefix(cmd.title(), parent.title()+" ")
 }
 
 // wordsAfter lists the words that may follow a command's name to choose another command.

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/fatih/color"
@@ -21,24 +22,24 @@ func Explain(w io.Writer, r probe.Report, style Style) error {
 	s := &screen{Style: style}
 	for _, test := range r.Hollow {
 		f := hollowFinding(test)
+		s.line()
 		s.heading("hollow test", color.FgRed, s.where(test.Place), test.Name, test.ID)
 		s.receipt(f, test.Evidence)
 	}
-	for _, test := range append(r.Failing, r.OtherFailing...) {
+	for _, test := range slices.Concat(r.Failing, r.OtherFailing) {
 		f := FailingFinding(test)
 		f.Facts = facts(Fact{"runner", strings.TrimSpace(test.Message)})
 		s.findings([]Finding{f})
-		s.line()
 	}
 	for _, change := range r.Changes {
+		s.line()
 		s.heading(string(change.Status), statusColors[change.Status], s.where(change.Place), nameOf(change), change.ID)
 		f := Finding{Finding: change.Finding, Message: change.Evidence.Detail, Advice: change.Evidence.Advice}
-		if len(hollowTestsOf(r, change)) > 0 {
-			s.sentence(pad("", bodyIndent), bodyIndent, cmp.Or(f.Message, HollowFunction.Summary))
-			s.line()
-			continue // the receipts of its tests stand above
+		if shown := hollowTestsOf(r, change); len(shown) > 0 && !ranOthers(change, shown) {
+			s.receipt(Finding{Finding: change.Finding, Message: cmp.Or(f.Message, HollowFunction.Summary)}, probe.Evidence{})
+		} else {
+			s.receipt(f, change.Evidence)
 		}
-		s.receipt(f, change.Evidence)
 	}
 	for _, f := range Findings(r) {
 		if f.Column > 0 || f.Rule == UnpinnedChange || f.Rule == IdentitySurvives {
@@ -50,6 +51,18 @@ func Explain(w io.Writer, r probe.Report, style Style) error {
 	return err
 }
 
+// ranOthers says whether a function's receipt would add to those of its hollow tests.
+func ranOthers(change probe.Change, hollow []probe.HollowTest) bool {
+	for _, value := range change.Evidence.Values {
+		for _, run := range value.Runs {
+			if !slices.ContainsFunc(hollow, func(test probe.HollowTest) bool { return test.Test == run.Test }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (s *screen) receipt(f Finding, evidence probe.Evidence) {
 	if f.Message != "" {
 		s.sentence(pad("", bodyIndent), bodyIndent, f.Message)
@@ -57,11 +70,12 @@ func (s *screen) receipt(f Finding, evidence probe.Evidence) {
 	for _, value := range evidence.Values {
 		s.wrongValue(value)
 	}
-	s.line()
+	if len(evidence.Values) > 0 {
+		s.line()
+	}
 	f.Facts = facts(Fact{"real calls", strings.Join(evidence.Calls, "\n")}, Fact{"note", strings.Join(evidence.Notes, "\n")}, Fact{"replay", evidence.Replay})
 	s.facts(bodyIndent, f.evidence())
 	s.advice(f.Advice, f.Code)
-	s.line()
 }
 
 func (s *screen) wrongValue(value probe.WrongValue) {

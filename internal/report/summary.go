@@ -26,7 +26,11 @@ func summarySentences(r probe.Report) []string {
 		sentences = append(sentences, verdicts(r))
 	}
 	if score := r.Score; score != nil && len(r.Changes)+len(r.Mutants) > 0 {
-		sentences = append(sentences, mutantScore(*score))
+		at := len(sentences)
+		if accused == "" && score.Killed < score.Total {
+			at = 0 // the worst news comes first
+		}
+		sentences = slices.Insert(sentences, at, mutantScore(*score))
 	}
 	if r.Shard.Count > 1 {
 		sentences = append(sentences, fmt.Sprintf("This is shard %d of %d.", r.Shard.Index, r.Shard.Count))
