@@ -79,24 +79,19 @@ func hollowTestsOf(r probe.Report, change probe.Change) []probe.HollowTest {
 	return tests
 }
 
-var shapes = map[probe.Shape]string{
-	probe.SelfComparison: "It compares the result with itself",
-	probe.TypeOnly:       "It checks only the result's type",
-	probe.ExistenceOnly:  "It checks only that a result exists",
-	probe.CannotFail:     "It asserts nothing that can fail",
-}
-
 func hollowFinding(test probe.HollowTest) Finding {
 	var values []string
 	for _, value := range test.Evidence.Values {
 		values = append(values, value.Text)
 	}
-	how := "whatever " + strings.Join(test.Survivors, " or ") + " returns"
 	f := Finding{
 		Finding: test.Finding, Place: test.Place, Rule: HollowTest, Subject: test.Name, Code: test.Assertion, Verify: verify(test.ID),
-		Message: fmt.Sprintf("%s, so it passes %s.", cmp.Or(shapes[test.Shape], "It checks nothing of the result"), how),
+		Message: cmp.Or(test.Evidence.Detail, HollowTest.Summary),
 		Facts:   facts(Fact{"passes with", strings.Join(values, "  and  ")}),
 		Advice:  cmp.Or(test.Evidence.Advice, HollowTest.Help),
+	}
+	if len(test.Survivors) > 1 {
+		f.Facts = append(f.Facts, Fact{"functions", strings.Join(test.Survivors, ", ")})
 	}
 	if f.Code != "" {
 		f.Advice = "Assert the real result. " + pinsCaution
@@ -120,19 +115,14 @@ func changeFinding(change probe.Change) Finding {
 	rule := cmp.Or(map[probe.Status]Rule{
 		probe.Hollow: HollowFunction, probe.OneSided: OneSided, probe.Untested: Untested,
 	}[change.Status], Unverifiable)
-	f := Finding{
+	if evidence.Reason == probe.ReasonNotProbed {
+		rule = NotProbed
+	}
+	return Finding{
 		Finding: change.Finding, Place: change.Place, Rule: rule, Subject: nameOf(change), Verify: verify(change.ID),
 		Message: cmp.Or(evidence.Detail, rule.Summary), Advice: cmp.Or(evidence.Advice, rule.Help),
 		Facts: facts(Fact{"tests", listTests(evidence.Blocks)}),
 	}
-	// These two come in numbers, and equal words let the terminal say them once.
-	switch evidence.Reason {
-	case probe.ReasonNotProbed:
-		f.Rule, f.Message, f.Advice, f.Facts = NotProbed, NotProbed.Summary, NotProbed.Help, nil
-	case probe.ReasonUnreached:
-		f.Message, f.Advice = "No test runs it.", Untested.Help
-	}
-	return f
 }
 
 func advisories(change probe.Change) []Finding {

@@ -156,7 +156,7 @@ func TestStyle(t *testing.T) {
 	var out strings.Builder
 	require.NoError(t, report.Write(&out, "text", report.FromRun(saved(t)), report.Style{Color: true, Width: 60, Dir: "my app/"}))
 	assert.Contains(t, out.String(), "\x1b[36mmy app/test/cart.test.mjs:5\x1b[0m")
-	assert.Contains(t, out.String(), "    It compares the result with itself, so it passes\n    whatever computeTotal returns.\n")
+	assert.Contains(t, out.String(), "    The test compares computeTotal with itself, so it passes\n    with any wrong result.\n")
 	assert.Contains(t, out.String(), "gutcheck 'my app/' --explain 'my app/test/cart.test.mjs:5'")
 }
 

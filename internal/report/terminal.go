@@ -27,7 +27,7 @@ var outcomeMarks = map[outcome]struct {
 
 func writeTerminal(w io.Writer, doc Document, style Style) error {
 	s := &screen{Style: style}
-	s.summary(doc)
+	s.headline(doc.outcome(), doc.Summary)
 	shown := slices.DeleteFunc(slices.Clone(doc.Findings), func(f Finding) bool { return f.settledAs(probe.InBaseline) })
 	for rest := shown; len(rest) > 0; {
 		alike := 1
@@ -40,14 +40,14 @@ func writeTerminal(w io.Writer, doc Document, style Style) error {
 	s.footer(doc, shown)
 	if len(shown) > screenful {
 		s.line()
-		s.summary(doc)
+		s.headline(doc.outcome(), doc.Summary)
 	}
 	return s.flush(w)
 }
 
-func (s *screen) summary(doc Document) {
-	look := outcomeMarks[doc.outcome()]
-	s.sentence(s.paint(look.mark, look.color, color.Bold)+" ", 2, text.Flat(doc.Summary), color.Bold)
+func (s *screen) headline(how outcome, summary string) {
+	look := outcomeMarks[how]
+	s.sentence(s.paint(look.mark, look.color, color.Bold)+" ", 2, text.Flat(summary), color.Bold)
 }
 
 func sameWords(a, b Finding) bool {
