@@ -33,6 +33,7 @@ func Run(ctx context.Context, options probe.Options) (probe.Report, error) {
 		remember(repo, options, report)
 	}
 	decisions.Apply(&report)
+	report.Warnings = append(report.Warnings, staleIgnores(ctx, repo, options, report, decisions.Unmatched(report))...)
 	return report, nil
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"gutcheck/internal/store"
 	"gutcheck/internal/text"
+	"gutcheck/probe"
 )
 
 // The ledgers' files, at the root of the repository.
@@ -27,6 +28,8 @@ const ledgerVersion = 1
 // Entry is the decision on one finding. File and Name are for whoever reviews it: only the ID is matched.
 type Entry struct {
 	ID string `json:"id"`
+	// Kind, of an ignore, is what the ID names.
+	Kind probe.FoundKind `json:"kind,omitempty"`
 	// File is relative to the repository's root.
 	File string `json:"file"`
 	Name string `json:"name"`

@@ -17,7 +17,7 @@ import (
 
 func TestVersionOneFilesOpenAndAreWrittenBackAlike(t *testing.T) {
 	for name, want := range map[string]Entry{
-		"ignores-v1.json":  {ID: "e5f6a7b8", File: "src/cart.mjs", Name: "total: a < b → a <= b", Reason: "the same when a equals b", Proposed: true},
+		"ignores-v1.json":  {ID: "e5f6a7b8", Kind: probe.FoundMutant, File: "src/cart.mjs", Name: "total: if (a < b) {", Reason: "the same when a equals b", Proposed: true},
 		"baseline-v1.json": {ID: "a1b2c3d4", File: "test/cart.test.mjs", Name: "totals", Status: "hollow"},
 	} {
 		content, err := os.ReadFile(filepath.Join("testdata", name))
