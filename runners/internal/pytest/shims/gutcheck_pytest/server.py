@@ -8,6 +8,7 @@ import os
 import signal
 import sys
 import traceback
+import warnings
 from typing import Any, Generator, NoReturn
 
 import pytest
@@ -47,6 +48,11 @@ class Server:
         """Override the options again, now that all are parsed."""
         override(config.option)
         yield
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_configure(self) -> None:
+        """Keep `filterwarnings = error` from ending the run over a plugin's advice on its own settings."""
+        warnings.filterwarnings("ignore", category=pytest.PytestDeprecationWarning, module=r"pytest_\w+")
 
     def _serve(self) -> Job:
         # A plugin that imports the project would carry unmutated results into every job.
