@@ -72,7 +72,7 @@ class Trace extends Watch {
   report() {
     /** @type {Map<string, {args: string, result?: string}>} */
     const shown = new Map();
-    for (const { args, result } of this.calls) {
+    for (const { args, shown: result } of this.calls) {
       if (args !== undefined && !shown.has(args) && shown.size < SHOWN_CALLS) shown.set(args, { args, result });
     }
     const sample = this.sample();
@@ -117,7 +117,7 @@ class TracedCall extends Observer {
     this.key = argumentKey(args);
     this.args = trace.count <= PREVIEWED_CALLS ? previewAll(args) : undefined;
     /** @type {string | undefined} */
-    this.result = undefined;
+    this.shown = undefined;
     /** @type {Shape | undefined} */
     this.shape = undefined;
     /** @type {Shape | undefined} the generator, iterator or function that gave will complete */
@@ -157,7 +157,7 @@ class TracedCall extends Observer {
       this.source = shape;
       this.overhear(value);
     }
-    if (this.args !== undefined) this.result = preview(value);
+    if (this.args !== undefined) this.shown = preview(value);
     if (value != null) hit.kind ??= KINDS[typeof value] ?? 'other';
     hit[value == null ? 'absent' : 'present'] = true;
     this.trace.changed();

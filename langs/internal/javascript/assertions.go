@@ -73,18 +73,24 @@ func (l *lowerer) check(kind steps.Assertion, name string, at *node, kids ...*st
 	return check
 }
 
-// isContext reports whether an identifier is the t of a test, of a subtest or of a helper.
+// isContext reports whether an identifier is the t of a test, of a subtest or of a helper, whatever it is called there.
 func (l *lowerer) isContext(n *node) bool {
-	if !n.Is("identifier") || (n.Text() != "t" && !slices.Contains(l.given, n.Text())) {
+	if !n.Is("identifier") {
 		return false
 	}
-	for function := enclosingFunction(n); function != nil; function = enclosingFunction(function) {
-		if slices.ContainsFunc(parameters(function), func(parameter *node) bool { return parameter.Text() == n.Text() }) {
-			list := outermost(function).Parent
-			return function == l.own || !list.Is("arguments") || slices.Contains([]string{"test", "macro", "try"}, calleeName(list.Parent))
-		}
+	isIt := func(parameter *node) bool { return parameter.Text() == n.Text() }
+	function := enclosingFunction(n)
+	for function != nil && !slices.ContainsFunc(parameters(function), isIt) {
+		function = enclosingFunction(function)
 	}
-	return false
+	if function == nil || function == l.own {
+		return function != nil && slices.Contains(l.given, n.Text())
+	}
+	if list := outermost(function).Parent; list.Is("arguments") {
+		return isIt(parameters(function)[0]) && slices.Contains([]string{"test", "macro", "try"}, calleeName(list.Parent))
+	}
+	member := n.Parent.Get("property").Text()
+	return n.Text() == "t" || assertMethods[member] != otherMeaning || slices.Contains([]string{"expect", "like", "regex", "snapshot", "match"}, member)
 }
 
 // assertion lowers a chain that is one, and returns nil for any other.

@@ -5,8 +5,9 @@ import (
 	"encoding/json"
 	"os"
 	"path"
-	"regexp"
 	"strings"
+
+	"github.com/tailscale/hujson"
 
 	"gutcheck/internal/source"
 )
@@ -27,14 +28,12 @@ type (
 	workspacesKey struct{}
 )
 
-var looseJSON = regexp.MustCompile(`("(?:[^"\\]|\\.)*")|//[^\n]*|(?s:/\*.*?\*/)`)
-var trailingComma = regexp.MustCompile(`("(?:[^"\\]|\\.)*")|,(\s*[}\]])`)
-
 // readJSON allows comments and trailing commas, as tsconfig.json does. It keeps what it can of a faulty file:
 // the runner reports those, and here they only leave imports unresolved.
 func readJSON(tree *source.Tree, name string, into any) {
-	text := looseJSON.ReplaceAll(bytes.TrimPrefix(tree.Read(name), byteOrderMark), []byte("$1"))
-	_ = json.Unmarshal(trailingComma.ReplaceAll(text, []byte("$1$2")), into)
+	if text, err := hujson.Standardize(append(bytes.TrimPrefix(tree.Read(name), byteOrderMark), '\n')); err == nil {
+		_ = json.Unmarshal(text, into)
+	}
 }
 
 func readPackage(tree *source.Tree, dir string) *manifest {

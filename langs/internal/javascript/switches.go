@@ -2,7 +2,6 @@ package javascript
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"gutcheck/internal/source"
@@ -35,16 +34,20 @@ func (w *rewriter) addSwitches(switches []source.Switch) {
 			byNode[each.node] = append(byNode[each.node], placedSwitch{each, fmt.Sprintf(`(typeof %s=="function"&&%[1]s(%d).on)`, enter, id)})
 		}
 	}
+	// A statement that starts with a parenthesis would continue the line before it.
+	opened := map[*node]bool{}
+	for _, n := range nodes {
+		if statement := n.Ancestor("expression_statement"); statement != nil && statement.Span.Start == n.Span.Start && !opened[statement] {
+			opened[statement] = true
+			w.wrap(statement.Kid(0).Span, "void 0,", "")
+		}
+	}
 	for _, n := range nodes {
 		w.switchNode(n, byNode[n])
 	}
 }
 
 func (w *rewriter) switchNode(n *node, switches []placedSwitch) {
-	// A statement that starts with a parenthesis would continue the line before it.
-	if statement := n.Ancestor("expression_statement"); statement != nil && statement.Span.Start == n.Span.Start {
-		w.wraps = slices.Insert(w.wraps, 0, wrap{span: statement.Kid(0).Span, before: "void 0,"})
-	}
 	var operators []placedSwitch
 	for _, each := range switches {
 		if each.Left != "" {
