@@ -142,6 +142,7 @@ func TestMutationsSkipNoise(t *testing.T) {
 	for body, want := range map[string][]string{
 		"if (a >= 1) throw new Error('not ' + (a - 1))":  {"true", "false", "a > 1", "a < 1"},
 		"if (a) console.log(a + 1); this.logger.info(a)": nil,
+		"for (; a && b; a += 1);":                        {"false"},
 		"while (a) save(a)":                              {"false", "void 0"},
 		"const b: true = 'n' + a, c = a * 1":             nil,
 		"b = a > max ? max : a":                          {"true", "false", "a <= max"},

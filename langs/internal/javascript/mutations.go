@@ -117,12 +117,11 @@ func (m *module) mutationsOf(n *node) []mutation {
 		outer = outer.Parent
 	}
 	isReturned := outer.Parent.Is("return_statement") || (outer.Field == "body" && outer.Parent.Is("arrow_function"))
-	isLoop := outer.Parent.Is("for_statement", "while_statement", "do_statement")
 	switch {
 	case n.Is("true", "false") && outer.Field != "condition":
 		replace(source.BooleanFlipped, map[string]string{"true": "false", "false": "true"}[n.Type])
 	case n.Is("true", "false"):
-	case outer.Field == "condition" && isLoop: // always true would only time out
+	case outer.Field == "condition" && isLoop(outer.Parent): // always true would only time out
 		replace(source.ConditionFalse, "false")
 	case outer.Field == "condition", isReturned && m.guessValue(n, 0).shape.kind() == "boolean":
 		replace(source.ConditionTrue, "true")
@@ -199,11 +198,26 @@ func groupedLogic(n *node, with string) string {
 	return text
 }
 
-// isPointless reports whether a swap changes nothing, or makes nonsense of a text.
+// steersLoop reports whether an expression is part of a loop's condition or step.
+func steersLoop(n *node) bool {
+	for n.Parent.Is("parenthesized_expression", "binary_expression", "sequence_expression", "expression_statement") {
+		n = n.Parent
+	}
+	return isLoop(n.Parent) && (n.Field == "condition" || n.Field == "increment")
+}
+
+func isLoop(n *node) bool { return n.Is("for_statement", "while_statement", "do_statement") }
+
+// isPointless reports whether a swap changes nothing, makes nonsense of a text, or would only make a loop endless.
 func (m *module) isPointless(n *node, s swap) bool {
 	left, right := bare(n.Get("left")), bare(n.Get("right"))
 	switch s.kind {
+	case source.LogicSwapped:
+		return s.with == "||" && steersLoop(n)
 	case source.ArithmeticSwapped:
+		if n.Is("augmented_assignment_expression") && steersLoop(n) {
+			return true
+		}
 		isText := func(operand *node) bool { return m.guessValue(operand, 0).shape.kind() == "string" }
 		isScaling := s.with == "*" || s.with == "/"
 		return isText(left) || isText(right) || (!isScaling && right.Text() == "0") || (isScaling && right.Text() == "1" && operator(n) != "%")
