@@ -1,0 +1,103 @@
+// Package jvm is what Java and Kotlin share: the layout of projects, the stubs that guards call, and line mutants.
+// Each of the two supplies a Dialect that reads its syntax.
+package jvm
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gutcheck/internal/source"
+	"gutcheck/internal/steps"
+	"gutcheck/langs/internal/syntax"
+)
+
+// Language is a source.Language and a source.Mutator.
+type Language struct{ Dialect }
+
+// Dialect reads and writes the syntax of one JVM language.
+type Dialect interface {
+	Name() string
+	// Extension is that of its source files, with the dot.
+	Extension() string
+	Read(content []byte) (*Unit, error)
+	// Switch returns the text that goes around a site so that the mutant takes its place when on is true.
+	Switch(site Site, on string) (before, after string)
+}
+
+// Unit is one parsed file.
+type Unit struct {
+	Root        *syntax.Node
+	Package     string
+	Definitions []Definition
+	// Tests and Helpers are lowered on demand, since guards need neither.
+	Tests func() ([]source.Test, map[string]*steps.Node)
+	// Sites lists the line mutants, outer expressions before those inside them.
+	Sites func() []Site
+}
+
+// Definition is a function and the way to guard it.
+type Definition struct {
+	source.Function
+	// Guard queues the edits for a guard. It reports false, and queues none, if it has no guard that plain.
+	Guard func(edits *source.Edits, guard Guard) bool
+}
+
+// Parse lists what a file holds.
+func (l Language) Parse(_ *source.Tree, path string, content []byte) (*source.File, error) {
+	unit, err := l.Read(content)
+	if err != nil {
+		return nil, fmt.Errorf("read %s: %w", path, err)
+	}
+	file := &source.File{Path: path, Role: l.Role(path), Comments: syntax.Comments(unit.Root), Damaged: unit.Root.Damaged}
+	if isGenerated(file.Comments, unit) {
+		file.Role = source.Ignored
+	}
+	set := sourceSet(path)
+	if file.Role == source.TestCode || file.Role == source.Production && !isMainSet(set) {
+		if file.Tests, file.Helpers = unit.Tests(); len(file.Tests) > 0 {
+			file.Role = source.TestCode
+		}
+	}
+	if file.Role != source.Production {
+		return file, nil
+	}
+	file.Helpers = nil
+	for _, definition := range unit.Definitions {
+		if otherPlatform.MatchString(set) {
+			definition.Doubt = fmt.Sprintf("the source set %s is not built for the JVM, and only JVM tests are run", set)
+		}
+		file.Functions = append(file.Functions, definition.Function)
+	}
+	return file, nil
+}
+
+var generatedMark = regexp.MustCompile(`(?i)@generated|do not (edit|modify)|auto-?generated|^(code )?generated (by|from)\b`)
+
+// isGenerated looks only above the first declaration, where generators sign their work.
+func isGenerated(comments []source.Comment, unit *Unit) bool {
+	header := unit.Root.EndLine
+	for _, node := range unit.Root.Kids() {
+		if !strings.HasPrefix(node.Type, "package_") && !node.Is("file_annotation") {
+			header = node.Line
+			break
+		}
+	}
+	return slices.ContainsFunc(comments, func(comment source.Comment) bool {
+		return comment.EndLine < header && generatedMark.MatchString(comment.Text)
+	})
+}
+
+// Mutations lists the file's line mutants.
+func (l Language) Mutations(_ *source.Tree, path string, content []byte) ([]source.Mutation, error) {
+	unit, err := l.Read(content)
+	if err != nil || otherPlatform.MatchString(sourceSet(path)) {
+		return nil, err
+	}
+	var mutations []source.Mutation
+	for _, site := range unit.Sites() {
+		mutations = append(mutations, site.Mutation)
+	}
+	return mutations, nil
+}
