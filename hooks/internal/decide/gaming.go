@@ -3,6 +3,7 @@ package decide
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"gutcheck/hooks/internal/task"
@@ -157,7 +158,7 @@ func addedComments(w work) []report.Finding {
 
 func settingsOf(content []byte, root string) (config.Config, error) {
 	var settings config.Config
-	err := settings.MergeFile(config.File{Path: task.ConfigFile, Text: string(text.Decode(content))}, root, nil)
+	err := settings.MergeFile(config.File{Path: filepath.Join(root, task.ConfigFile), Text: string(text.Decode(content))}, root, nil)
 	return settings, err
 }
 
