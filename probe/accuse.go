@@ -14,11 +14,11 @@ func (x *experiment) tryAccusations(ctx context.Context) error {
 	if err := x.screenSuspects(ctx, functions); err != nil {
 		return err
 	}
-	hasSuspect := func(t *target) bool { return len(t.suspects()) > 0 }
-	if err := x.prove(ctx, filter(functions, func(t *target) bool { return t.role == calledFunction && hasSuspect(t) && x.isUnchanged(t) }), nil); err != nil {
+	hasSuspect := func(t *target) bool { return len(t.suspects()) > 0 && (t.role == changedFunction || x.isUnchanged(t)) }
+	if err := x.prove(ctx, filter(functions, hasSuspect)); err != nil {
 		return err
 	}
-	functions = filter(functions, func(t *target) bool { return t.exhausted && hasSuspect(t) })
+	functions = filter(functions, hasSuspect)
 	var jobs []*job
 	for _, t := range functions {
 		jobs = append(jobs, x.confirmations(t)...)

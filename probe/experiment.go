@@ -24,12 +24,9 @@ type experiment struct {
 	warnings []string
 	// judged is set once every run that the verdicts need was made.
 	judged bool
+	// anyBroken is set once a test file did not load.
+	anyBroken bool
 }
-
-const (
-	firstWave  = 3 // test files for each function
-	waveGrowth = 4
-)
 
 // conduct carries out the plan, starting again with fewer guards whenever one breaks the build.
 // After an error, the experiment holds what was learnt before it.
@@ -71,26 +68,62 @@ func (x *experiment) run(ctx context.Context) error {
 	if err := x.load(ctx, overlay); err != nil {
 		return err
 	}
-	first, err := x.startChanged(ctx)
+	for _, step := range []func(context.Context) error{x.tryChangedTests, x.proveFunctions, x.explainTest, x.proveLines, x.traceTheRest} {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// tryChangedTests goes as far as accusing them before any other work, which the time budget may cut off.
+func (x *experiment) tryChangedTests(ctx context.Context) error {
+	changed, err := x.startChanged(ctx)
 	if err != nil {
 		return err
 	}
-	if err := x.prove(ctx, x.plan.inRole(changedFunction), first); err != nil {
+	if err := x.trace(ctx, filter(changed, x.needsTrace)); err != nil {
 		return err
 	}
-	if err := x.explainTest(ctx); err != nil {
+	if err := x.gutInSeries(ctx, x.toProve()); err != nil {
 		return err
 	}
-	if err := x.tryAccusations(ctx); err != nil {
-		return err
+	return x.tryAccusations(ctx)
+}
+
+func (x *experiment) proveFunctions(ctx context.Context) error {
+	// What one round traces may show that a carried proof no longer holds.
+	for proved := -1; proved < len(x.toProve()); {
+		proved = len(x.toProve())
+		if err := x.prove(ctx, x.toProve()); err != nil {
+			return err
+		}
 	}
-	if err := x.prove(ctx, x.plan.inRole(lineMutant, identityStub), nil); err != nil {
-		return err
+	return x.tryAccusations(ctx)
+}
+
+func (x *experiment) proveLines(ctx context.Context) error {
+	err := x.prove(ctx, x.plan.inRole(lineMutant, identityStub))
+	x.judged = err == nil && !x.options.Deep
+	return err
+}
+
+// traceTheRest traces every test that might reach the functions for which more than a proof is wanted.
+func (x *experiment) traceTheRest(ctx context.Context) error {
+	var units []unit
+	for _, t := range x.plan.inRole(changedFunction, tracedFunction) {
+		if !x.options.Regressions && !x.options.Deep && t.role != tracedFunction && !canBake(t) {
+			continue
+		}
+		for more := true; more; {
+			wave, err := x.widen(ctx, t, len(x.catalog.Tree.Paths))
+			if err != nil {
+				return err
+			}
+			units, more = append(units, wave...), len(wave) > 0
+		}
 	}
-	x.judged = !x.options.Deep
-	return x.traceAll(ctx, filter(x.plan.inRole(changedFunction, tracedFunction), func(t *target) bool {
-		return x.options.Regressions || x.options.Deep || t.role == tracedFunction || canBake(t)
-	}))
+	return x.trace(ctx, filter(units, x.needsTrace))
 }
 
 // startChanged starts the projects that hold the change, and returns the changed test files.
@@ -104,13 +137,13 @@ func (x *experiment) startChanged(ctx context.Context) ([]unit, error) {
 			return nil, err
 		}
 	}
-	if x.options.TestCommand != "" {
-		files = slices.Concat(x.scope.testFiles(), files[len(files)-1:]) // the command runs whether or not a test file is known
-	} else {
-		files = x.scope.testFiles()
-	}
 	var units []unit
-	for _, file := range files {
+	for _, p := range x.projects {
+		if _, all := p.session.(runsEverything); all {
+			units = append(units, unit{p, p.testFiles[0]})
+		}
+	}
+	for _, file := range x.scope.testFiles() {
 		found, obstacle, err := x.unitOf(ctx, file)
 		if err != nil {
 			return nil, err
@@ -122,78 +155,6 @@ func (x *experiment) startChanged(ctx context.Context) ([]unit, error) {
 		}
 	}
 	return units, nil
-}
-
-// prove traces ever more test files for the targets that are not yet caught, and guts them in the tests found.
-func (x *experiment) prove(ctx context.Context, targets []*target, first []unit) error {
-	for _, t := range targets {
-		if t.refusal != "" {
-			t.hinder(ReasonNoGuard, t.refusal)
-		} else if len(t.values()) == 0 {
-			t.hinder(ReasonNoGuard, "its body does nothing that a wrong one would do differently")
-		}
-	}
-	targets = filter(targets, func(t *target) bool { return t.refusal == "" })
-	for count, wave := firstWave, first; ; count, wave = count*waveGrowth, nil {
-		for _, t := range unproven(targets) {
-			// A changed test file that names the function is most likely its test.
-			if slices.ContainsFunc(first, func(u unit) bool { return count == firstWave && x.shows(namesIt, u.file, t) }) {
-				continue
-			}
-			more, err := x.widen(ctx, t, count)
-			if err != nil {
-				return err
-			}
-			wave = append(wave, more...)
-		}
-		if err := x.trace(ctx, wave); err != nil {
-			return err
-		}
-		if err := x.gutInSeries(ctx, unproven(targets)); err != nil {
-			return err
-		}
-		// While untraced tests may still give a quick proof, whole files wait unless they hold untried tests.
-		if err := x.gutWholeFiles(ctx, filter(targets, func(t *target) bool { return len(wave) == 0 || t.hasUntried() })); err != nil {
-			return err
-		}
-		if len(wave) == 0 {
-			break
-		}
-	}
-	for _, t := range targets {
-		t.exhausted = true
-	}
-	return nil
-}
-
-func unproven(targets []*target) []*target {
-	return filter(targets, func(t *target) bool { return len(t.open()) > 0 || len(t.values()) == 0 })
-}
-
-func (r *record) hasUntried() bool {
-	return slices.ContainsFunc(r.open(), func(value source.Value) bool {
-		return r.any(func(w *witness) bool { return w.usable() && w.under[value] == nil })
-	})
-}
-
-// traceAll traces every test file that might reach the targets.
-func (x *experiment) traceAll(ctx context.Context, targets []*target) error {
-	for {
-		var wave []unit
-		for _, t := range targets {
-			more, err := x.widen(ctx, t, len(x.catalog.Tree.Paths))
-			if err != nil {
-				return err
-			}
-			wave = append(wave, more...)
-		}
-		if len(wave) == 0 {
-			return nil
-		}
-		if err := x.trace(ctx, wave); err != nil {
-			return err
-		}
-	}
 }
 
 func (x *experiment) warn(format string, args ...any) {

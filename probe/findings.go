@@ -14,6 +14,11 @@ func (x *experiment) fill(report *Report) {
 	functions := slices.Concat(x.plan.inRole(changedFunction, calledFunction), x.plan.cut)
 	slices.SortStableFunc(functions, func(a, b *target) int { return strings.Compare(a.Function.Name, b.Function.Name) })
 	for _, t := range functions {
+		if row, carried := x.carriedRow(t); carried {
+			report.Changes = append(report.Changes, row)
+			x.addSource(report, t.Document)
+			continue
+		}
 		if len(t.open()) == len(t.values()) && t.exhausted {
 			for _, w := range t.witnesses {
 				w.stance.isSubject = isSubject(x.catalog, w, t.Function)

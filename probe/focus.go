@@ -15,7 +15,7 @@ func (x *experiment) explainsTest(t *target) bool {
 // explainTest judges the functions that the test in focus calls, and runs that test under each of their values.
 func (x *experiment) explainTest(ctx context.Context) error {
 	targets := filter(x.plan.targets, x.explainsTest)
-	if err := x.prove(ctx, targets, nil); err != nil {
+	if err := x.prove(ctx, targets); err != nil {
 		return err
 	}
 	var jobs []*job

@@ -72,6 +72,8 @@ func examine(ctx context.Context, in *inputs, changed *scope, report *Report) er
 	if err != nil {
 		return err
 	}
+	between := carryMemo(in, changed)
+	targets.carried = recallCarryOver(between, changed)
 	workplace, err := openLab(ctx, in)
 	if err != nil {
 		return err
@@ -95,5 +97,8 @@ func examine(ctx context.Context, in *inputs, changed *scope, report *Report) er
 	}
 	report.Complete = (!outOfTime || x.judged) && !targets.incomplete
 	x.fill(report)
+	if !outOfTime {
+		between.keep(x.handOn(report))
+	}
 	return nil
 }

@@ -167,9 +167,9 @@ func (l *lab) unitOf(ctx context.Context, file string) (found unit, obstacle, er
 	return unit{}, obstacle, nil
 }
 
-func (l *lab) runnersUsed() []string {
-	names := []string{}
-	for _, p := range l.projects {
+func (x *experiment) runnersUsed() []string {
+	names := append([]string{}, x.plan.carried.Runners...)
+	for _, p := range x.projects {
 		if p.checked && !slices.Contains(names, p.runner.Name()) {
 			names = append(names, p.runner.Name())
 		}

@@ -15,6 +15,8 @@ type record struct {
 	only      source.Value
 	witnesses []*witness
 	attempts  map[source.Value]*attempt
+	// seriesRounds counts the rounds on the fast path since a test last joined the witnesses.
+	seriesRounds int
 	// exhausted is set once every test that might reach it was traced, and those that do were run.
 	exhausted bool
 	// confirmed is set once every run that an accusation takes was made.

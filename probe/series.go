@@ -34,16 +34,17 @@ type rerun struct {
 
 // gutInSeries tries each target's most promising tests, then screens some more, repeating every red found.
 func (x *experiment) gutInSeries(ctx context.Context, targets []*target) error {
-	for round := 0; ; round++ {
+	for {
 		var reruns []rerun
-		for _, t := range targets {
+		for _, t := range filter(targets, func(t *target) bool { return len(t.open()) > 0 }) {
 			if repeats := x.repeatsFor(t); len(repeats) > 0 {
 				reruns = append(reruns, repeats...)
-			} else if round < 2 {
-				reruns = append(reruns, x.firstTries(t, round > 0)...)
+			} else if t.seriesRounds < 2 {
+				reruns = append(reruns, x.firstTries(t, t.seriesRounds > 0)...)
+				t.seriesRounds++
 			}
 		}
-		if len(reruns) == 0 && round > 0 {
+		if len(reruns) == 0 {
 			return nil
 		}
 		if err := x.runSeries(ctx, reruns); err != nil {
@@ -236,7 +237,7 @@ func (t *target) noteTimeOut(value source.Value) {
 	if attempt.small || t.only != "" || t.Function.Returns != source.ReturnsValue || !mayHoldNumber || t.caught(value) {
 		return
 	}
-	attempt.small, attempt.text = true, ""
+	attempt.small, attempt.text, t.seriesRounds = true, "", 0
 	clear(attempt.ran)
 	for _, w := range t.witnesses {
 		delete(w.under, value)

@@ -46,6 +46,7 @@ type plan struct {
 	cut []*target
 	// incomplete is set when a cap left anything out.
 	incomplete bool
+	carried    carryOver
 }
 
 // mostTestFilesRead bounds the search for old tests that may be empty. One beyond it is spared if it calls other functions.

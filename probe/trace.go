@@ -73,6 +73,7 @@ func (x *experiment) noteTrace(ctx context.Context, group []unit, result trial.R
 			return err
 		}
 		x.traced[u].broken = own.Broken[u.file]
+		x.anyBroken = x.anyBroken || x.traced[u].broken != ""
 		for i, ran := range own.Tests {
 			if u.has(ran.ID.File) {
 				x.addTest(u, own, i)
@@ -159,7 +160,7 @@ func sharedHit(result trial.Result, t *test, guard int) (trial.Hit, bool) {
 func (x *experiment) addWitness(t *target, by *test, seen trial.Hit, shared bool) *witness {
 	added := &witness{test: by, seen: seen, shared: shared, under: map[source.Value]*observation{}}
 	added.stance = readStance(x.catalog, by.written, t.Function, seen)
-	t.witnesses = append(t.witnesses, added)
+	t.witnesses, t.seriesRounds = append(t.witnesses, added), 0
 	return added
 }
 
