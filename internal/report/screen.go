@@ -42,7 +42,7 @@ func (s *screen) sentence(lead string, indent int, raw string, attributes ...col
 
 // verbatim is sentence for code and runner output, which is never wrapped.
 func (s *screen) verbatim(lead string, indent int, raw string, attributes ...color.Attribute) {
-	s.hang(lead, indent, strings.Split(text.Visible(raw), "\n"), attributes...)
+	s.hang(lead, indent, strings.Split(strings.ReplaceAll(text.Visible(raw), "\t", "    "), "\n"), attributes...)
 }
 
 func (s *screen) hang(lead string, indent int, lines []string, attributes ...color.Attribute) {
