@@ -118,6 +118,8 @@ func assignments(body ast.Node) func(yield func(string, ast.Expr) bool) {
 				targets, values = node.Lhs, node.Rhs
 			case *ast.ValueSpec:
 				targets, values = expressions(node.Names), node.Values
+			case *ast.IncDecStmt:
+				targets = []ast.Expr{node.X}
 			case *ast.RangeStmt:
 				targets = []ast.Expr{node.Key, node.Value}
 			}
@@ -140,6 +142,19 @@ func expressions(names []*ast.Ident) []ast.Expr {
 		exprs[i] = name
 	}
 	return exprs
+}
+
+func (f *file) describeFunctions() []source.Function {
+	unbuilt := ""
+	if !f.built() {
+		unbuilt = "its file's name or //go:build line leaves it out (GOFLAGS can set -tags)"
+	}
+	var described []source.Function
+	for i, found := range f.functions() {
+		described = append(described, found.describe())
+		described[i].Unbuilt = unbuilt
+	}
+	return described
 }
 
 func (f function) describe() source.Function {

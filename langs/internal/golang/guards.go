@@ -44,7 +44,7 @@ func (f *file) insertGuards(edits *source.Edits, guards []source.Guard, refused 
 func (f function) insertGuard(edits *source.Edits, guard source.Guard) {
 	s, results := f.shape(), f.nameResults(edits)
 	hints := "@.NoHints()"
-	if guard.Fallback == fullGuard {
+	if guard.Fallback == fullGuard && f.built() { // a build with other tags may have other types
 		if found := f.hints(s); len(found) > 0 {
 			hints = fmt.Sprintf("@Hints%d()", guard.ID)
 			edits.Insert(f.offset(f.top.End()), expand("; func %s @.Hints { return @.Hints{%s} }", hints, strings.Join(found, ", ")))

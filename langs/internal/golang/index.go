@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"os"
@@ -39,8 +40,13 @@ type (
 )
 
 func settings(tree *source.Tree) gobuild.Settings {
-	return source.Cached(tree, settingsKey{}, func() gobuild.Settings { return gobuild.NewSettings(gobuild.WithSaved(os.Getenv)) })
+	return source.Cached(tree, settingsKey{}, func() gobuild.Settings {
+		return gobuild.NewSettings(gobuild.WithSaved(func(name string) string { return cmp.Or(tree.Env[name], os.Getenv(name)) }))
+	})
 }
+
+// built reports whether the usual build includes the file.
+func (f *file) built() bool { return settings(f.tree).Builds(f.path, f.content) }
 
 // folder lists the Go files that stand in one folder.
 type folder struct{ production, tests []string }

@@ -31,12 +31,8 @@ func (Language) Instrument(job source.Job) (source.Instrumented, error) {
 	for _, wanted := range job.Files {
 		f := parse(job.Tree, wanted.Path, wanted.Content)
 		module, inModule := gobuild.ModuleOf(job.Tree, wanted.Path)
-		switch {
-		case !inModule || module.Path == "":
+		if !inModule || module.Path == "" {
 			refuse(done, wanted, "it is in no Go module: run `go mod init`")
-			continue
-		case !settings(job.Tree).Builds(wanted.Path, wanted.Content):
-			refuse(done, wanted, "its file is not built here, by its name or its //go:build line: set -tags in GOFLAGS, or probe on that platform")
 			continue
 		}
 		var edits source.Edits

@@ -51,9 +51,7 @@ func (l Language) Parse(tree *source.Tree, name string, content []byte) (*source
 	case mayBeSupport.MatchString(name) && f.servesTests():
 		parsed.Role = source.TestCode
 	default:
-		for _, function := range f.functions() {
-			parsed.Functions = append(parsed.Functions, function.describe())
-		}
+		parsed.Functions = f.describeFunctions()
 	}
 	return parsed, nil
 }

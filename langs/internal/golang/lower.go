@@ -57,6 +57,11 @@ var testerType = regexp.MustCompile(`^(T|B|F|TB|\w*TestingT|CollectT)$`)
 
 // declare notes a function's parameters, and returns their names.
 func (l *lowering) declare(signature *ast.FuncType) (names []string) {
+	for _, result := range variables(signature.Results) {
+		if result.usable() {
+			l.roles[result.name.Name] = ordinary
+		}
+	}
 	for _, param := range variables(signature.Params) {
 		name := "_"
 		if param.name != nil {
@@ -175,6 +180,9 @@ func (l *lowering) statement(statement ast.Stmt) []*steps.Node {
 		loop := l.node(s, steps.If, "for", l.expr(s.Cond), l.block(s.Body), l.node(s, steps.Block, "", l.statement(s.Post)...))
 		return one(l.node(s, steps.Block, "", append(start, loop)...))
 	case *ast.SwitchStmt:
+		if chain := asIfChain(s); chain != nil {
+			return l.statement(chain)
+		}
 		return one(l.node(s, steps.Block, "", append(l.statement(s.Init), l.choice(s, s.Tag, s.Body)...)...))
 	case *ast.TypeSwitchStmt:
 		subject := all[*ast.TypeAssertExpr](s.Assign)[0].X
@@ -222,6 +230,28 @@ func (l *lowering) failure(list []ast.Stmt) *ast.CallExpr {
 		}
 	}
 	return nil
+}
+
+// asIfChain returns the if statement that a switch with no tag stands for, or nil.
+func asIfChain(s *ast.SwitchStmt) *ast.IfStmt {
+	var rest ast.Stmt
+	for _, clause := range slices.Backward(s.Body.List) {
+		clause, ok := clause.(*ast.CaseClause)
+		if !ok || s.Tag != nil || len(clause.List) > 1 || clause.List == nil && rest != nil {
+			return nil
+		}
+		body := &ast.BlockStmt{Lbrace: clause.Colon, List: clause.Body}
+		if clause.List == nil {
+			rest = body
+		} else {
+			rest = &ast.IfStmt{If: clause.Pos(), Cond: clause.List[0], Body: body, Else: rest}
+		}
+	}
+	chain, _ := rest.(*ast.IfStmt)
+	if chain != nil {
+		chain.Init = s.Init
+	}
+	return chain
 }
 
 func (l *lowering) choice(s ast.Stmt, subject ast.Expr, body *ast.BlockStmt) []*steps.Node {

@@ -47,7 +47,7 @@ func (l *lowering) bindAll(targets, values []ast.Expr, declares bool) (lowered [
 
 func (l *lowering) store(target ast.Expr, value *steps.Node, declares bool) *steps.Node {
 	name := identName(target)
-	if name == "" {
+	if l.isState(name, declares) {
 		return l.node(target, steps.Operator, "=", l.expr(target), value)
 	}
 	if l.addressed[name] && (value.Kind == steps.Const || value.Kind == steps.Null) {
@@ -56,6 +56,11 @@ func (l *lowering) store(target ast.Expr, value *steps.Node, declares bool) *ste
 	bind := l.node(target, steps.Bind, "", value)
 	bind.Names, bind.Declares = []string{name}, declares
 	return bind
+}
+
+// isState reports whether an assignment goes to a field, an element or a package's variable, which other code can see.
+func (l *lowering) isState(name string, declares bool) bool {
+	return name == "" || !declares && name != "_" && !l.isLocal(name)
 }
 
 var errorName = regexp.MustCompile(`^(e|err\w*|\w+Err(or)?\d*)$`)
@@ -72,7 +77,7 @@ func (l *lowering) bindResults(targets []ast.Expr, value ast.Expr, declares bool
 	bind.Declares = declares
 	for _, target := range targets {
 		name := identName(target)
-		if name == "" {
+		if l.isState(name, declares) {
 			return []*steps.Node{l.node(target, steps.Operator, "=", append(l.exprs(targets), bind.Kids[0])...)}
 		}
 		bind.Names, l.roles[name], held = append(bind.Names, name), held, ordinary

@@ -43,7 +43,7 @@ type mutantsKey struct{ name, content string }
 func mutantsOf(tree *source.Tree, name string, content []byte) []mutant {
 	return source.Cached(tree, mutantsKey{name, string(content)}, func() []mutant {
 		var m mutator
-		if m.file, m.typed = typeCheck(tree, name, content); m.damaged {
+		if m.file, m.typed = typeCheck(tree, name, content); m.damaged || !m.built() {
 			return nil
 		}
 		ast.PreorderStack(m.syntax, nil, func(node ast.Node, stack []ast.Node) bool {
@@ -217,9 +217,7 @@ func (m *mutator) changesArithmetic(operator token.Token, result, operand ast.Ex
 
 func (m *mutator) literal(name *ast.Ident, parent ast.Node) {
 	switch parent := parent.(type) {
-	case *ast.IfStmt, *ast.ForStmt, *ast.SelectorExpr, *ast.SwitchStmt:
-		return
-	case *ast.IndexExpr:
+	case *ast.IfStmt, *ast.ForStmt, *ast.SwitchStmt, *ast.IndexExpr:
 		return
 	case *ast.KeyValueExpr:
 		if parent.Key == name {

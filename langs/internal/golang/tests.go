@@ -87,11 +87,7 @@ func (f *file) describeTest(found gobuild.Test, code testCode) source.Test {
 	}
 	switch {
 	case found.Kind == gobuild.FuzzTarget:
-		body.Walk(func(node *steps.Node) bool {
-			node.Assert = steps.Other
-			return true
-		})
-		body.Kids = append(body.Kids, l.check(found.Decl, steps.Other, "fuzz target"))
+		body.Kids = []*steps.Node{l.check(found.Decl, steps.Other, "fuzz target", l.node(found.Decl, steps.Func, "", body.Kids...))}
 	case found.Kind == gobuild.Example:
 		// What it calls may print too. The check comes first, so that it is not read as one of what a result did.
 		body.Kids = slices.Insert(body.Kids, 0, l.check(found.Decl, steps.Other, "Output"))

@@ -32,19 +32,14 @@ const (
 
 // Mode records that a guard was reached, and says what it must do.
 func Mode(id int) int {
-	r := find(id)
-	if r == nil {
+	s, place := slot(id)
+	if s == nil || place.Load() != nil && place.Load().quiet.Load() || s.countingAllocations() {
 		return Idle
 	}
-	calls := r.calls.Add(1)
-	switch {
-	case id != r.step.mutant && calls == busyCalls:
-		r.reportBusy()
-		return Idle
-	case id != r.step.mutant && (calls <= watchedCalls || !r.settled.Load()):
-		return Watch
+	r := find(id)
+	switch calls := r.calls.Add(1); {
 	case id != r.step.mutant:
-		return Idle
+		return r.unmutated(calls)
 	case r.step.value == "identity":
 		return Echo
 	case calls > giveUpCalls && driven && r.step.sample.rare():
@@ -52,6 +47,18 @@ func Mode(id int) int {
 		os.Exit(3)
 	}
 	return Gut
+}
+
+// unmutated watches the first calls, and later ones until one gives a value.
+func (r *record) unmutated(calls int64) int {
+	if calls == busyCalls {
+		r.reportPlain()
+	}
+	if calls <= watchedCalls || !r.settled.Load() {
+		return Watch
+	}
+	r.quiet.Store(calls > busyCalls)
+	return Idle
 }
 
 // Switch records that a line mutant was reached, and returns 1 if it is on. Callers compare the result,

@@ -91,7 +91,7 @@ func (b builder) implement(target reflect.Value, seen string) bool {
 		return !b.inRecord
 	}
 	if found := b.candidate(kind, seen); found != nil {
-		target.Set(b.make(found))
+		target.Set(b.build(found))
 		// A caller may assert the type that it used to get.
 		return kind.NumMethod() > 0 || seen == "" || seen == seenPath || seen == found.String()
 	}

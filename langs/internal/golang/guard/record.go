@@ -29,6 +29,8 @@ type record struct {
 	calls atomic.Int64
 	// settled is set once a value was seen, or the wrong one reported.
 	settled atomic.Bool
+	// quiet is set once there is nothing left to learn or do.
+	quiet atomic.Bool
 
 	mutex   sync.Mutex
 	endings ending
@@ -171,7 +173,7 @@ func unwinding() bool {
 	return strings.HasPrefix(name, "runtime.") && name != "runtime.deferreturn"
 }
 
-func (r *record) reportBusy() {
+func (r *record) reportPlain() {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	r.report(nil)

@@ -11,6 +11,8 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -27,25 +29,26 @@ const (
 
 // step is the stretch of time in which one test runs with one mutant.
 type step struct {
-	test   string
-	mutant int
-	value  string
-	small  bool
-	sample sample
-	pages  [1024]atomic.Pointer[[pageSize]atomic.Pointer[record]]
+	test     string
+	mutant   int
+	value    string
+	small    bool
+	sample   sample
+	counting atomic.Pointer[bool]
+	pages    [1024]atomic.Pointer[[pageSize]atomic.Pointer[record]]
 }
 
 var (
-	current atomic.Pointer[step] // nil outside a probe
-	folder  string
-	hits    *os.File
-	driven  bool
-	ownPath = reflect.TypeOf(Call{}).PkgPath()
+	current    atomic.Pointer[step] // nil outside a probe
+	folder     string
+	hits       *os.File
+	driven     bool
+	processors = runtime.GOMAXPROCS(0)
+	ownPath    = reflect.TypeOf(Call{}).PkgPath()
 )
 
 // join takes part in the run that the environment names, or else the one published in the state folder.
-//
-//nolint:unused // called by the file that is generated beside this one
+// A file that is generated beside this one calls it.
 func join(state string) {
 	test := os.Getenv(testEnv)
 	if folder = os.Getenv(runEnv); folder == "" {
@@ -87,24 +90,43 @@ func read(dir, name string) string {
 	return string(content)
 }
 
-// find returns what the current step knows of a guard or switch, and reports the first visit. It may return nil.
-func find(id int) *record {
+// slot returns where the current step keeps what it knows of a guard or switch, or nil outside a probe.
+func slot(id int) (*step, *atomic.Pointer[record]) {
 	s := current.Load()
 	if s == nil || id/pageSize >= len(s.pages) {
-		return nil
+		return nil, nil
 	}
 	page := &s.pages[id/pageSize]
 	if page.Load() == nil {
 		page.CompareAndSwap(nil, new([pageSize]atomic.Pointer[record]))
 	}
-	slot := &page.Load()[id%pageSize]
-	if slot.Load() == nil {
-		first := &record{id: id, step: s}
-		if slot.CompareAndSwap(nil, first) {
-			first.mutex.Lock()
-			first.report(nil)
-			first.mutex.Unlock()
-		}
+	return s, &page.Load()[id%pageSize]
+}
+
+// find returns the record of a guard or switch, and reports the first visit. It returns nil outside a probe.
+func find(id int) *record {
+	s, place := slot(id)
+	if s == nil {
+		return nil
 	}
-	return slot.Load()
+	if place.Load() == nil && place.CompareAndSwap(nil, &record{id: id, step: s}) {
+		place.Load().reportPlain()
+	}
+	return place.Load()
+}
+
+// countingAllocations reports whether testing.AllocsPerRun is at work. Building a wrong value allocates, which would
+// fail such a test whatever the value, so those calls are left alone. It is known by its limit of one processor;
+// reading the stack allocates too, so that is done once, during its warm-up call.
+func (s *step) countingAllocations() bool {
+	if processors == 1 || runtime.GOMAXPROCS(0) != 1 {
+		s.counting.Store(nil)
+		return false
+	}
+	if s.counting.Load() == nil {
+		counting := strings.Contains(string(debug.Stack()), "testing.AllocsPerRun(")
+		s.counting.Store(&counting)
+	}
+	counting := s.counting.Load()
+	return counting != nil && *counting
 }

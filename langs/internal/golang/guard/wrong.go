@@ -40,11 +40,11 @@ type nesting struct {
 
 // result fills one result, and reports whether that is more than a stand-in.
 // For an interface, seen is the name of the type that the real function returned.
-func (b builder) result(target reflect.Value, path bool, seen string) (real bool) {
+func (b builder) result(target reflect.Value, path bool, seen string) (genuine bool) {
 	defer func() {
 		if recover() != nil {
 			target.SetZero()
-			real = false
+			genuine = false
 		}
 	}()
 	b.path = path
@@ -54,7 +54,7 @@ func (b builder) result(target reflect.Value, path bool, seen string) (real bool
 	return b.fill(target)
 }
 
-func (b builder) make(kind reflect.Type) reflect.Value {
+func (b builder) build(kind reflect.Type) reflect.Value {
 	value := reflect.New(kind).Elem()
 	b.fill(value)
 	return value
@@ -82,7 +82,7 @@ func (b builder) fill(target reflect.Value) bool {
 		}
 	case reflect.Map:
 		if target.Set(reflect.MakeMap(kind)); b.high {
-			target.SetMapIndex(b.make(kind.Key()), b.make(kind.Elem()))
+			target.SetMapIndex(b.build(kind.Key()), b.build(kind.Elem()))
 		}
 	case reflect.Struct:
 		return b.fillRecord(target)
@@ -178,7 +178,7 @@ func (b builder) fillSlice(target reflect.Value) {
 	// A tree's node has no children, rather than nil ones.
 	recursive := b.building(element) || element.Kind() == reflect.Pointer && b.building(element.Elem())
 	if b.high && !recursive {
-		target.Set(reflect.Append(target, b.make(element)))
+		target.Set(reflect.Append(target, b.build(element)))
 	}
 }
 
@@ -214,7 +214,7 @@ func (b builder) fillChannel(target reflect.Value) {
 	channel := reflect.MakeChan(reflect.ChanOf(reflect.BothDir, kind.Elem()), 64)
 	if kind.ChanDir() != reflect.SendDir && !b.inRecord {
 		if b.high {
-			channel.Send(b.make(kind.Elem()))
+			channel.Send(b.build(kind.Elem()))
 		}
 		channel.Close()
 	}
@@ -226,13 +226,13 @@ func (b builder) fillFunc(target reflect.Value) {
 	b.outer, b.inRecord = nil, false
 	target.Set(reflect.MakeFunc(kind, func(args []reflect.Value) []reflect.Value {
 		if isIterator(kind) && b.high {
-			args[0].Call(b.makeAll(kind.In(0).NumIn(), kind.In(0).In))
+			args[0].Call(b.buildAll(kind.In(0).NumIn(), kind.In(0).In))
 		}
-		return b.makeAll(kind.NumOut(), kind.Out)
+		return b.buildAll(kind.NumOut(), kind.Out)
 	}))
 }
 
-func (b builder) makeAll(count int, kind func(int) reflect.Type) []reflect.Value {
+func (b builder) buildAll(count int, kind func(int) reflect.Type) []reflect.Value {
 	values := make([]reflect.Value, count)
 	for i := range values {
 		switch values[i] = reflect.New(kind(i)).Elem(); {
