@@ -1,7 +1,6 @@
 package rust
 
 import (
-	"bytes"
 	"path"
 	"regexp"
 	"slices"
@@ -10,44 +9,67 @@ import (
 	"gutcheck/internal/source"
 )
 
-// runsAtCompileTime says why a function's guard would run in the compiler, if it would.
-// A const fn that only run-time code calls simply loses its const.
-func (w *rewrite) runsAtCompileTime(function *node) string {
+// makeRunTime prepares a function for code that needs the run-time, or says why that would run in the compiler.
+// A const fn that no constant depends on simply loses its const, along with the const fns that call it.
+func (w *rewrite) makeRunTime(function *node) (refusal string) {
 	if owner := cargotoml.Owner(w.file.tree, w.file.file); owner != nil && owner.Lib.ProcMacro {
 		return "it runs in the compiler, as part of a procedural macro"
 	}
-	if !hasModifier(function, "const") {
-		return ""
-	}
-	owner := lastSegment(ownerOf(function).Get("type"))
-	for _, caller := range constantCalls(w.file.tree)[function.Get("name").Text()] {
-		if caller == "" || caller == owner || owner == "" && !isConstructor(caller) {
-			return "it is a const fn that constants are computed with"
+	chain := []*node{function}
+	for i := 0; i < len(chain) && hasModifier(function, "const"); i++ {
+		for _, call := range constantCalls(w.file.tree)[chain[i].Get("name").Text()] {
+			if !call.mayMean(chain[i]) {
+				continue
+			}
+			caller := w.functions[call.context.Span.Start]
+			if call.file != w.file.file || caller == nil {
+				return "it is a const fn that constants may be computed with"
+			}
+			if !slices.Contains(chain, caller) {
+				chain = append(chain, caller)
+			}
 		}
+	}
+	for _, next := range chain {
+		if keyword := next.Child("function_modifiers").Child("const"); keyword != nil && !slices.Contains(w.touched, next) {
+			w.edits.Replace(keyword.Span, "")
+		}
+		w.touch(next)
 	}
 	return ""
 }
 
+// constantCall is a call that may run at compile time.
+type constantCall struct {
+	file    string
+	context *node // the constant or const fn that holds it
+	// qualifier is what stands before its "::": "self" for a bare name, "." for a method, and "" if unknown.
+	qualifier string
+}
+
+func (c constantCall) mayMean(function *node) bool {
+	owner := lastSegment(ownerOf(function).Get("type"))
+	if owner == "" {
+		return c.qualifier != "." && !isConstructor(c.qualifier)
+	}
+	return c.qualifier == "" || c.qualifier == "." || c.qualifier == owner
+}
+
 type constantCallsKey struct{}
 
-var mayBeConstant = regexp.MustCompile(`\b(const|static|enum)\b|;[^\]\n]*\(`)
+var mayBeConstant = regexp.MustCompile(`\b(const|static|enum|const_\w+)\b|;[^\]\n]*\(`)
 
-// constantCalls returns, for each name that is called at compile time, what stood before its "::". That is "" for
-// a method call, which may be of any type.
-func constantCalls(tree *source.Tree) map[string][]string {
-	return source.Cached(tree, constantCallsKey{}, func() map[string][]string {
-		calls := map[string][]string{}
+// constantCalls returns the repository's compile-time calls, by the name that is called.
+func constantCalls(tree *source.Tree) map[string][]constantCall {
+	return source.Cached(tree, constantCallsKey{}, func() map[string][]constantCall {
+		calls := map[string][]constantCall{}
 		for _, file := range tree.Paths {
-			if path.Ext(file) != ".rs" {
-				continue
-			}
-			if content := tree.Read(file); !bytes.Contains(content, []byte("(")) || !mayBeConstant.Match(content) {
+			if path.Ext(file) != ".rs" || !mayBeConstant.Match(tree.Read(file)) {
 				continue
 			}
 			parseFile(tree, file).root.Walk(func(n *node) bool {
 				if isConstantContext(n) {
-					addCalls(n, calls)
-					return false
+					addCalls(file, n, calls)
 				}
 				return true
 			})
@@ -64,20 +86,19 @@ func isConstantContext(n *node) bool {
 
 var isConstAssertion = regexp.MustCompile(`^const_`).MatchString
 
-func addCalls(context *node, calls map[string][]string) {
+func addCalls(file string, context *node, calls map[string][]constantCall) {
+	add := func(name, qualifier string) { calls[name] = append(calls[name], constantCall{file, context, qualifier}) }
 	context.Walk(func(n *node) bool {
 		callee := n.Get("function")
-		switch path := segments(callee); {
+		switch path := append([]string{"self"}, segments(callee)...); {
 		case n.Is("identifier") && n.Parent.Is("token_tree"):
-			calls[n.Text()] = append(calls[n.Text()], "")
+			add(n.Text(), "")
 		case callee.Is("field_expression"):
-			calls[callee.Get("field").Text()] = append(calls[callee.Get("field").Text()], "")
-		case len(path) > 0:
-			name, before := path[len(path)-1], slices.Concat([]string{"self"}, path)[len(path)-1]
-			if before == "Self" {
-				before = lastSegment(n.Ancestor("impl_item").Get("type"))
-			}
-			calls[name] = append(calls[name], before)
+			add(callee.Get("field").Text(), ".")
+		case len(path) > 1 && path[len(path)-2] == "Self":
+			add(path[len(path)-1], lastSegment(n.Ancestor("impl_item").Get("type")))
+		case len(path) > 1:
+			add(path[len(path)-1], path[len(path)-2])
 		}
 		return !n.Is("closure_expression")
 	})

@@ -24,7 +24,7 @@ func (s *signature) designs() []design {
 	for _, next := range []struct {
 		how     manner
 		watches bool
-	}{{manner{guess: true}, true}, {manner{}, true}, {manner{guess: true}, false}, {manner{}, false}, {manner{standIn: true}, false}} {
+	}{{manner{guess: true}, true}, {manner{}, true}, {manner{guess: true}, false}, {manner{standIn: true}, false}} {
 		d := design{s.wrong(true, next.how), s.wrong(false, next.how), next.watches && !s.body().Damaged}
 		isComplete := d.high.ok() && (d.low.ok() || !slices.Contains(s.values(), source.Low))
 		if isComplete && !slices.Contains(designs, d) && !(next.how.standIn && holds(s.returned.node, "abstract_type")) {
@@ -40,14 +40,14 @@ func (w *rewrite) guard(guard source.Guard) (refusal string) {
 	if function == nil || !hasSureBounds(function) {
 		return "its syntax could not be read"
 	}
-	if reason := w.runsAtCompileTime(function); reason != "" {
-		return reason
-	}
 	s := signatureOf(w.file, function)
 	designs := s.designs()
 	opaque, fits := s.opaque()
-	if !fits || guard.Fallback >= len(designs) || guard.Fallback > 1 && hasModifier(function, "const") {
+	if !fits || guard.Fallback >= len(designs) || guard.Fallback > 0 && hasModifier(function, "const") {
 		return "no guard that returns a wrong " + oneLine(s.returned.node) + " compiles"
+	}
+	if reason := w.makeRunTime(function); reason != "" {
+		return reason
 	}
 	d := designs[guard.Fallback]
 	exit := opaque.real
@@ -55,7 +55,6 @@ func (w *rewrite) guard(guard source.Guard) (refusal string) {
 		exit = strings.Replace(s.leave(), "%s", exit, 1)
 	}
 	w.usesEither = w.usesEither || strings.Contains(exit, either)
-	w.makeRunTime(function)
 
 	start := s.switchOn(guard.ID, d, opaque.wrong) + s.enter(d.watches)
 	if exit == "%s" {

@@ -120,15 +120,6 @@ func (w *rewrite) touch(function *node) {
 	}
 }
 
-// makeRunTime drops a function's const, once.
-func (w *rewrite) makeRunTime(function *node) {
-	isNew := !slices.Contains(w.touched, function)
-	w.touch(function)
-	if keyword := function.Child("function_modifiers").Child("const"); keyword != nil && isNew {
-		w.edits.Replace(keyword.Span, "")
-	}
-}
-
 func (w *rewrite) apply(declarations string) ([]byte, error) {
 	slices.SortStableFunc(w.wraps, func(a, b wrap) int { return (b.span.End - b.span.Start) - (a.span.End - a.span.Start) })
 	for _, next := range w.wraps {

@@ -77,7 +77,7 @@ func describe(file *module, n *node) source.Function {
 	function := source.Function{
 		Name: s.name, Qualified: qualified(n), Line: n.Line, EndLine: n.EndLine, Span: n.Span, Digest: digest(n),
 		Returns: s.returns(), MayBeAbsent: s.mayBeAbsent(), Values: s.values(), TakesIdentity: s.identity().ok(),
-		Complexity: complexity(n),
+		Complexity: complexity(n), Unbuilt: unbuilt(file, n),
 	}
 	switch {
 	case !hasSureBounds(n):

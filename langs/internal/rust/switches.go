@@ -23,11 +23,10 @@ func (w *rewrite) switches(switches []source.Switch, refused map[int]string) {
 			refused[wanted.ID] = "its code could not be found"
 			continue
 		}
-		if reason := w.runsAtCompileTime(found.function); reason != "" {
+		if reason := w.makeRunTime(found.function); reason != "" {
 			refused[wanted.ID] = reason
 			continue
 		}
-		w.makeRunTime(found.function)
 		on := fmt.Sprintf(`{ static SWITCH: %[1]s::Guard = %[1]s::Guard::new(%d, ""); SWITCH.on() }`, runtime, wanted.ID)
 		before := w.placed(found.function, "(if ("+on+") { ") + strings.TrimSpace(found.code) + " } else { "
 		after := " })"

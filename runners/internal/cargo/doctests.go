@@ -1,9 +1,11 @@
 package cargo
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -40,19 +42,34 @@ func (p *project) doctestsOf(ctx context.Context, t *target, files []string, bui
 			return nil, "", broken
 		}
 	}
-	lone := program{dir: t.member.folder(), env: p.testEnv(t.member, built)}
-	merged, err := p.mergedDoctests(ctx, kept, lone)
+	like := program{dir: t.member.folder(), env: p.testEnv(t.member, built)}
+	merged := mergedDoctests(kept, like)
 	for _, match := range doctestLine.FindAllStringSubmatch(string(printed), -1) {
 		if next := p.doctest(match, files); next != nil {
-			next.bind(merged[next.Name], lone, filepath.Join(kept, notInName.ReplaceAllString(match[2], "_")+"_"+match[3]+"_0", "rust_out"))
-			cases = append(cases, next)
+			own := &program{filepath.Join(kept, notInName.ReplaceAllString(match[2], "_")+"_"+match[3]+"_0", "rust_out"), like.dir, like.env}
+			// One that did not compile has no program, and is no evidence.
+			next.program, cases = firstBuilt(own, merged[next.Name]), append(cases, next)
 		}
 	}
 	slices.SortFunc(cases, func(a, b *testCase) int { return cmp.Or(a.Line-b.Line, strings.Compare(a.Name, b.Name)) })
 	if len(cases) == 0 && exit.Code != 0 {
 		failure = exit.Output
 	}
-	return cases, failure, err
+	return cases, failure, nil
+}
+
+func firstBuilt(programs ...*program) *program {
+	for _, candidate := range programs {
+		if candidate != nil && exists(candidate.path) {
+			return candidate
+		}
+	}
+	return nil
+}
+
+func exists(name string) bool {
+	_, err := os.Stat(name)
+	return err == nil
 }
 
 // doctestFilters selects by file name alone, since rustdoc splits its filters at spaces.
@@ -91,35 +108,26 @@ func (p *project) doctest(match, files []string) *testCase {
 	return next
 }
 
-// bind finds a doctest's program: one that it shares, from the 2024 edition on, or its own. With neither it
-// did not compile, and is no evidence.
-func (c *testCase) bind(merged *program, lone program, path string) {
-	if merged != nil {
-		c.program, c.filter = merged, c.Name
-	} else if _, err := os.Stat(path); err == nil {
-		lone.path = path
-		c.program = &lone
-	}
-}
+// mergedIndex is the variable that makes a program of merged doctests run just one of them.
+const mergedIndex = "RUSTDOC_DOCTEST_RUN_NB_TEST"
 
-func (p *project) mergedDoctests(ctx context.Context, kept string, like program) (map[string]*program, error) {
+var mergedName = regexp.MustCompile(`new_doctest\(\s*("(?:[^"\\]|\\.)*")`)
+
+// mergedDoctests returns how to run each doctest that rustdoc has put in one program with others, as it does
+// from the 2024 edition on. The program's source, which is kept with it, gives their order.
+func mergedDoctests(kept string, like program) map[string]*program {
 	byName := map[string]*program{}
-	folders, _ := os.ReadDir(kept)
-	for _, folder := range folders {
-		merged := like
-		merged.path = filepath.Join(kept, folder.Name(), "rust_out")
-		if _, err := os.Stat(merged.path); err != nil || !strings.HasPrefix(folder.Name(), "merged_doctest") {
-			continue
-		}
-		tests, err := p.list(ctx, &merged)
-		if err != nil {
-			return nil, err
-		}
-		for _, test := range tests {
-			byName[test.Name] = &merged
+	sources, _ := fs.Glob(os.DirFS(kept), "merged_doctest*/doctest_*.rs")
+	for _, name := range sources {
+		content, _ := os.ReadFile(filepath.Join(kept, name))
+		for i, match := range mergedName.FindAllSubmatch(content, -1) {
+			if title, err := strconv.Unquote(string(match[1])); err == nil && bytes.Contains(content, []byte(mergedIndex)) {
+				env := append(slices.Clip(like.env), mergedIndex+"="+strconv.Itoa(i))
+				byName[title] = &program{filepath.Join(kept, path.Dir(name), "rust_out"), like.dir, env}
+			}
 		}
 	}
-	return byName, nil
+	return byName
 }
 
 // line returns one line of a file of the user's tree, or "".

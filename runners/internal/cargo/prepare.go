@@ -69,11 +69,10 @@ func (p *project) anchorOutsidePaths() error {
 // restoreLock spares a project with no Cargo.lock from resolving its dependencies anew on every probe.
 func (p *project) restoreLock() error {
 	lock := p.abs(path.Join(p.dir, "Cargo.lock"))
-	kept, err := os.ReadFile(filepath.Join(p.cache, "Cargo.lock"))
-	if _, absent := os.Lstat(lock); err != nil || absent == nil {
-		return nil // there is nothing to restore, or no need to
+	if kept, err := os.ReadFile(filepath.Join(p.cache, "Cargo.lock")); err == nil && !exists(lock) {
+		return store.Write(lock, kept)
 	}
-	return store.Write(lock, kept)
+	return nil
 }
 
 func (p *project) keepLock() {

@@ -56,7 +56,24 @@ func (s *session) Run(ctx context.Context, run trial.Run) (trial.Result, error) 
 	if err == nil {
 		err = p.runEach(ctx, remaining)
 	}
+	hits := folder.Hits()
+	for c, outcome := range p.outcomes {
+		outcome.Hits = hits[c.ID.String()]
+	}
+	// A child process whose environment was cleared names no test, so each test then needs a folder of its own.
+	if err == nil && run.Alone && len(hits[""]) > 0 {
+		err = p.runApart(ctx, cases)
+	}
 	return p.result(cases, broken), err
+}
+
+func (p *pass) runApart(ctx context.Context, cases []*testCase) (err error) {
+	for _, c := range cases {
+		if err == nil && p.outcomes[c].Status != trial.TimedOut && p.outcomes[c].Status != trial.Unfinished {
+			*p.outcomes[c], err = p.rerun(ctx, c, p.run.Mutant, p.run.Limit)
+		}
+	}
+	return err
 }
 
 // limit returns the time that is left, which is negative once it has passed, and 0 if it has no end.
@@ -142,18 +159,13 @@ func (p *pass) runBatch(ctx context.Context, tests *program, batch []*testCase) 
 }
 
 func (p *pass) result(cases []*testCase, broken map[string]string) trial.Result {
-	hits := p.folder.Hits()
-	result := trial.Result{Shared: map[string]trial.Hits{}, Broken: broken}
+	result := trial.Result{Broken: broken}
 	for _, c := range cases {
 		test := c.TestResult
 		test.Outcome = *p.outcomes[c]
-		test.Hits = hits[c.ID.String()]
 		result.Tests = append(result.Tests, test)
 		result.TimedOut = result.TimedOut || test.Status == trial.TimedOut || test.Status == trial.Unfinished && p.limit() < 0
-		// These come from a child process whose environment was cleared, and so might be any test's.
-		if len(hits[""]) > 0 {
-			result.Shared[c.ID.File] = hits[""]
-		} else if p.run.Mutant.Guard == 0 {
+		if p.run.Mutant.Guard == 0 {
 			p.traced.Store(c, test.Outcome)
 		}
 	}
