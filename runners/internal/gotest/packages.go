@@ -53,6 +53,11 @@ type test struct {
 	kind gobuild.Kind
 }
 
+// nameIn returns the package clause of one of the files.
+func (p *testPackage) nameIn(name string) string {
+	return p.files[slices.IndexFunc(p.files, func(file testFile) bool { return file.path == name })].syntax.Name.Name
+}
+
 // TestFiles lists the files that "go test ./..." would build.
 func (s *session) TestFiles(context.Context) ([]string, error) {
 	var files []string

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"time"
 
@@ -86,11 +87,31 @@ func collect(files []*fileRun, hits map[string]trial.Hits) trial.Result {
 			continue
 		}
 		for _, test := range file.results {
-			test.Hits = hits[test.ID.String()]
+			test.Hits = unqualified(hits[test.ID.String()], file.pkg.nameIn(file.file))
 			result.Tests = append(result.Tests, test)
 		}
 	}
 	return result
+}
+
+var quotedOrQualifier = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\w+\.`)
+
+// unqualified writes the calls that a test made as code of the test's own package would: Item, not cart.Item.
+func unqualified(hits trial.Hits, own string) trial.Hits {
+	strip := func(text string) string {
+		return quotedOrQualifier.ReplaceAllStringFunc(text, func(match string) string {
+			if match == own+"." {
+				return ""
+			}
+			return match
+		})
+	}
+	for _, hit := range hits {
+		for i, call := range hit.Calls {
+			hit.Calls[i] = trial.Call{Args: strip(call.Args), Result: strip(call.Result)}
+		}
+	}
+	return hits
 }
 
 // runFile runs a file by itself, unless its tests pass only after those of the package's other files.

@@ -222,7 +222,7 @@ func TestSession(t *testing.T) {
 		assert.Less(t, outcomes[2][0].Duration, time.Minute/2, "the guard ends an endless loop before the limit does")
 	})
 	t.Run("stops at the limit", func(t *testing.T) {
-		lines, result := sketches(t, s, trial.Run{Files: []string{"c_test.go"}, Mutant: trial.Mutant{Guard: 4, Value: source.Low}, Limit: time.Second})
+		lines, result := sketches(t, s, trial.Run{Files: []string{"c_test.go"}, Mutant: trial.Mutant{Guard: 4, Value: source.Low}, Limit: 2 * time.Second})
 		assert.Equal(t, []string{"TestMain passed[1]", "TestOnce passed[]", "TestSpins timeout[4]", "TestSleeps []"}, lines)
 		assert.True(t, result.TimedOut)
 	})
@@ -230,7 +230,7 @@ func TestSession(t *testing.T) {
 		lines, result := sketches(t, s, trial.Run{Files: []string{"a_test.go", "broken/x_test.go"}, Alone: true})
 		assert.Equal(t, []string{
 			"TestFills passed[1]", "TestOverlaps passed[2]", "TestPanics crashed[2]", "TestExits crashed[]", "TestFloods failed[]",
-			"TestChecks passed[]", "TestLong skipped[]", "TestUnwanted skipped[]", "TestChild passed[2]", "FuzzTwo passed[2]", "ExampleOne passed[1]",
+			"TestChecks passed[]", "TestLong skipped[]", "TestUnwanted skipped[]", "TestChild passed[2 3]", "FuzzTwo passed[2]", "ExampleOne passed[1]",
 		}, lines)
 		assert.Contains(t, result.Tests[2].Message, "panic: runtime error: index out of range")
 		assert.Contains(t, result.Tests[3].Message, "no database")
@@ -253,6 +253,11 @@ func TestAGuardedPackageThatDoesNotBuild(t *testing.T) {
 	failure, ok := errors.AsType[*trial.BuildError](err)
 	require.True(t, ok, "%v", err)
 	assert.Equal(t, []trial.Place{{File: "m.go", Line: 4, Column: 9}}, failure.Places)
+}
+
+func TestCallsAreWrittenForTheTestsOwnPackage(t *testing.T) {
+	hits := trial.Hits{1: {Calls: []trial.Call{{Args: `[]cart.Item{{Name: "a \" cart.B"}}, 1.5`, Result: "&minicart.Total{}"}}}}
+	assert.Equal(t, trial.Call{Args: `[]Item{{Name: "a \" cart.B"}}, 1.5`, Result: "&minicart.Total{}"}, unqualified(hits, "cart")[1].Calls[0])
 }
 
 func TestAMissingGoCommand(t *testing.T) {

@@ -27,20 +27,23 @@ type transcript struct {
 
 func (t *transcript) Write(data []byte) (int, error) {
 	for piece := range bytes.Lines(data) {
-		if len(t.line) < keptOutput {
-			t.line = append(t.line, piece...)
-		}
-		if piece[len(piece)-1] != '\n' {
+		if t.line = appendTail(t.line, piece); piece[len(piece)-1] != '\n' {
 			continue
 		}
 		if event, ok := bytes.CutPrefix(t.line, []byte(harness.Marker)); !ok || !t.read(string(event)) {
-			if t.text = append(t.text, t.line...); len(t.text) > 2*keptOutput {
-				t.text = append(t.text[:0], t.text[len(t.text)-keptOutput:]...)
-			}
+			t.text = appendTail(t.text, t.line)
 		}
 		t.line = t.line[:0]
 	}
 	return len(data), nil
+}
+
+// appendTail forgets the start of a flood.
+func appendTail(text, more []byte) []byte {
+	if text = append(text, more...); len(text) > 2*keptOutput {
+		return append(text[:0], text[len(text)-keptOutput:]...)
+	}
+	return text
 }
 
 // read takes in a marker, if it is the one that must come next.
