@@ -50,7 +50,9 @@ func (t *target) suspects() []*witness {
 }
 
 // spared reports whether a test's name says that sameness is its point.
-func (w *witness) spared() bool { return aboutSameness.MatchString(w.Title) }
+func (w *witness) spared() bool {
+	return w.stance.shape == SelfComparison && aboutSameness.MatchString(w.Name)
+}
 
 // screenSuspects clears, on the fast path, the tests that only look empty.
 func (x *experiment) screenSuspects(ctx context.Context, functions []*target) error {

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"context"
+	"slices"
 
 	"gutcheck/internal/source"
 	"gutcheck/internal/trial"
@@ -14,7 +15,7 @@ func canBake(t *target) bool {
 }
 
 // bakeUnguarded rebuilds for each wrong value of such functions. Nothing shows there which tests reach one,
-// so this can prove it and can say nothing else.
+// so only a red is evidence.
 func (x *experiment) bakeUnguarded(ctx context.Context) error {
 	for _, t := range filter(x.plan.inRole(changedFunction), canBake) {
 		var variants []*variant
@@ -31,14 +32,21 @@ func (x *experiment) bakeUnguarded(ctx context.Context) error {
 		if err := x.tryVariants(ctx, variants); err != nil {
 			return err
 		}
-		for i, v := range variants {
-			for _, red := range v.reds {
-				outcome := v.outcome[red.ID]
-				x.addWitness(t, red, trial.Hit{}, true).under[t.values()[i]] = &observation{
-					status: outcome.Status, message: outcome.Message, gutted: true, depth: freshProcess, caught: true,
-				}
-			}
-		}
+		x.noteBaked(t, variants)
 	}
 	return nil
+}
+
+// noteBaked makes a witness of each test that went red: that shows it reaches the function, under every value.
+func (x *experiment) noteBaked(t *target, variants []*variant) {
+	for _, reaching := range filter(x.tests, func(candidate *test) bool {
+		return slices.ContainsFunc(variants, func(v *variant) bool { return slices.Contains(v.reds, candidate) })
+	}) {
+		w := x.addWitness(t, reaching, trial.Hit{}, true)
+		for i, v := range variants {
+			outcome, caught := v.outcome[reaching.ID], slices.Contains(v.reds, reaching)
+			w.under[t.values()[i]] = &observation{status: outcome.Status, message: outcome.Message, gutted: true, depth: freshProcess, caught: caught}
+		}
+		t.exhausted = true
+	}
 }

@@ -23,7 +23,7 @@ func (p *plan) addLines(ctx context.Context, in *inputs, s *scope, functions []c
 		if err != nil {
 			return err
 		}
-		for _, mutant := range mutants {
+		for _, mutant := range filter(mutants, func(m catalog.Mutant) bool { return in.options.Mutant == "" || in.options.Mutant == m.ID }) {
 			byFunction[mutant.In] = append(byFunction[mutant.In], mutant)
 		}
 	}

@@ -44,6 +44,8 @@ type Options struct {
 	// Lines adds line mutants on the changed lines, at most MaxMutants of them if that is not 0.
 	Lines      bool
 	MaxMutants int
+	// Mutant, if set, keeps only the line mutant with that id.
+	Mutant string
 	// Audit names a file, relative to Dir, all of whose functions count as changed. No other file does.
 	Audit string
 	// Deep adds the old-body and identity advisories.

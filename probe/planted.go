@@ -14,6 +14,8 @@ type Planted struct {
 	Files   map[string][]byte
 	// Links are symbolic links to make, to absolute paths.
 	Links map[string]string
+	// TestCommand and JUnitXML, if set, are the Options that run it, in place of Runner.
+	TestCommand, JUnitXML string
 	// Env is the environment that the user's settings add.
 	Env map[string]string
 }

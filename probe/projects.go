@@ -97,9 +97,12 @@ func (l *lab) open(ctx context.Context, p *project) error {
 		if err != nil {
 			return err
 		}
-		if check := l.options.SelfCheck; check != nil {
+		if check := l.options.SelfCheck; check != nil && installation.Planted != nil {
 			l.progress("checking %s on a planted project", p.runner.Name())
-			planted := Planted{p.runner.Name(), installation.Version, installation.Planted, installation.Links, l.options.Env}
+			planted := Planted{
+				Runner: p.runner.Name(), Version: installation.Version, Files: installation.Planted, Links: installation.Links,
+				TestCommand: installation.TestCommand, JUnitXML: installation.JUnitXML, Env: l.options.Env,
+			}
 			if err := check(ctx, planted); err != nil {
 				return selfCheckError{err}
 			}

@@ -30,13 +30,13 @@ func readStance(sources *catalog.Catalog, written catalog.Written, function *sou
 	reading, path := sources.Reading(written.Document, written.Test), written.Document.Path
 	use, direct := useOf(sources, written, function)
 	s := stance{
-		checksResult:   use.Ways&^steps.EffectChecked != 0,
-		wantsErrorOnly: (use.Ways &^ steps.EffectChecked).Only(steps.ErrorWanted),
+		checksResult:   use.Ways&^steps.InputChecked != 0,
+		wantsErrorOnly: (use.Ways &^ steps.InputChecked).Only(steps.ErrorWanted),
 		assertsNothing: !reading.Asserts && !slices.ContainsFunc(calledNames(reading), func(name string) bool { return sources.IsHelper(path, name) }),
 	}
 	isProjectCall := func(name string) bool { return len(sources.Callees(path, name)) > 0 }
 	mayBeAbsent := function.MayBeAbsent || seen.Absent
-	s.presenceOnly = (use.Ways &^ (steps.EffectChecked | steps.ErrorWanted)).Only(existenceWays|steps.ErrorGuarded|steps.TypeTested) &&
+	s.presenceOnly = (use.Ways &^ (steps.InputChecked | steps.ErrorWanted)).Only(existenceWays|steps.ErrorGuarded|steps.TypeTested) &&
 		(use.Ways&steps.ErrorGuarded != 0 || (mayBeAbsent && use.Ways&existenceWays != 0))
 	switch {
 	case !direct || !mayBeEmpty(reading, use):
@@ -45,6 +45,8 @@ func readStance(sources *catalog.Catalog, written catalog.Written, function *sou
 			s.shape = CannotFail
 		}
 	case len(use.PassedTo) > 0 || slices.ContainsFunc(use.Through, isProjectCall):
+	case slices.ContainsFunc(use.LaterChecks, func(names []string) bool { return !slices.ContainsFunc(names, isProjectCall) }):
+		// An assertion on no project function's result may be about this one's effect: a mock, a file, the output.
 	default:
 		s.shape = shapeOf(use.Ways, function, seen)
 	}
@@ -145,4 +147,6 @@ func mentions(title, name string) bool {
 	return words(name) != "" && strings.Contains(" "+words(title)+" ", " "+words(name)+" ")
 }
 
-var aboutSameness = regexp.MustCompile(`(?i)determin|stab(le|ility)|idempoten|cach|memoi[sz]|consisten|reproduc|repeatab|same|pure`)
+// aboutSameness matches the name of a test whose point is that a second call gives what the first did.
+var aboutSameness = regexp.MustCompile(`(?i)determin|stab(le|ility)|idempoten|cach|memoi[sz]|consisten|reproduc|repeat|same|pure|` +
+	`mutat|modif|clobber|unchanged|twice|side.?effect|reus(e|ab)|stateless`)

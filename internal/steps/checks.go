@@ -46,15 +46,20 @@ func (r *reader) check(node *Node) *value {
 	return r.unknown()
 }
 
-// noteEffectCheck finds the earlier calls that an assertion may be about although it does not use their results:
-// those that were given what it inspects, or all of them if it inspects no result at all.
+// noteEffectCheck tells the earlier calls of an assertion that does not use their results, and may yet be about them.
 func (r *reader) noteEffectCheck(checked *value) {
-	aboutResult := slices.ContainsFunc(checked.sources, func(source *site) bool { return source.Called })
-	aboutProperty := len(checked.sources) > 0 && !slices.ContainsFunc(checked.sources, func(source *site) bool { return source.Ways&Checked != 0 })
+	var about []string
+	canFail := len(checked.sources) == 0
+	for _, source := range checked.sources {
+		about, canFail = append(about, source.name), canFail || source.Ways&(Checked|TruthTested|ErrorWanted) != 0
+	}
 	for _, earlier := range r.sites {
-		shared := slices.ContainsFunc(earlier.inputs, func(input *variable) bool { return slices.Contains(checked.variables, input) })
-		if !slices.Contains(checked.sources, earlier) && (shared || (!aboutResult && !aboutProperty)) {
-			earlier.Ways |= EffectChecked
+		if !canFail || slices.Contains(checked.sources, earlier) {
+			continue
+		}
+		earlier.LaterChecks = append(earlier.LaterChecks, about)
+		if slices.ContainsFunc(earlier.inputs, func(input *variable) bool { return slices.Contains(checked.variables, input) }) {
+			earlier.Ways |= InputChecked
 		}
 	}
 }

@@ -14,8 +14,8 @@ const (
 	ErrorGuarded                 // its error is required to be absent
 	ErrorWanted                  // it is required to throw or give an error
 	Checked                      // anything else that can fail
-	// EffectChecked means that a later assertion may be about what the call did, rather than what it returned.
-	EffectChecked
+	// InputChecked means that a later assertion inspects what the call was given, rather than what it returned.
+	InputChecked
 )
 
 // Only reports whether the set is not empty and has no way outside allowed.
@@ -26,6 +26,8 @@ type Use struct {
 	Ways Way
 	// Through names the methods and properties used on the result, and PassedTo the calls that it is given to.
 	Through, PassedTo []string
+	// LaterChecks holds, for each later assertion on something else, the names that it calls or reads.
+	LaterChecks [][]string
 	// Callee is the first call's callee as written, such as "cart.total". Called is false for a property.
 	Callee string
 	Called bool
@@ -36,6 +38,7 @@ func (u *Use) Add(other Use) {
 	u.Ways |= other.Ways
 	u.Through = union(u.Through, other.Through)
 	u.PassedTo = union(u.PassedTo, other.PassedTo)
+	u.LaterChecks = append(slices.Clip(u.LaterChecks), other.LaterChecks...)
 	if !u.Called && (other.Called || u.Callee == "") {
 		u.Callee, u.Called = other.Callee, other.Called
 	}

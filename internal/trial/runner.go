@@ -31,10 +31,12 @@ type Installation struct {
 	// Version changes whenever the runner or its interpreter does.
 	Version string
 	// Planted is the self-check: a small project that this same installation runs. It has exactly two functions,
-	// one with a test that pins its result and one with a hollow test.
+	// one with a test that pins its result and one with a hollow test. Nil skips the self-check.
 	Planted map[string][]byte
 	// Links are symbolic links that the planted project needs, to absolute paths: node_modules, .venv.
 	Links map[string]string
+	// TestCommand and JUnitXML say how the planted project is run, for a runner that cannot be chosen by name.
+	TestCommand, JUnitXML string
 }
 
 // Workspace is where a session works.
