@@ -124,6 +124,7 @@ func TestInstallForTheUser(t *testing.T) {
 	assert.Equal(t, before, s.State())
 	assert.Contains(t, s.want(1, "install", "--check"), "No gutcheck hook is installed")
 	assert.Contains(t, s.want(2, "install"), "name at least one client")
+	assert.Contains(t, s.want(0, "install", "--codex", t.TempDir()), "not in a git repository")
 }
 
 func TestAnAgentIsNeverTrapped(t *testing.T) {
@@ -187,6 +188,7 @@ func TestAHookIsSilentWhenOffOrOutOfPlace(t *testing.T) {
 	a.start()
 	a.Write(".gutcheck-off", "")
 	assert.Contains(t, a.stop(), `{"systemMessage":"gutcheck was turned off during this session`)
+	assert.Equal(t, "{}", a.stop())
 
 	prose := fixture.New(t, "-- base/README.md --\nwords\n")
 	assert.Equal(t, "{}", a.start("DIR", prose.Dir))

@@ -13,6 +13,7 @@ import (
 	"gutcheck/internal/config"
 	"gutcheck/internal/git"
 	"gutcheck/internal/proc"
+	"gutcheck/internal/text"
 )
 
 // Gate guards the task of one agent session, or with no Session the one that a person opens by hand.
@@ -71,14 +72,14 @@ func (g Gate) command(program, verb string) string {
 }
 
 func (g Gate) briefing(t *task.Task, program string) string {
-	text := "gutcheck checks your tests when you finish: it breaks each function that you changed, and a test that does not notice is hollow. " +
+	words := "gutcheck checks your tests when you finish: it breaks each function that you changed, and a test that does not notice is hollow. " +
 		"Assert real results, and do not delete, skip or weaken a test to get past it.\n" +
 		fmt.Sprintf("Check your work as you go with `%s`, which prints a card for each thing to repair.", g.command(program, "check"))
 	if t.Start.Strict {
-		text += "\nThis task is strict: a test must also fail for each small edit of the lines that you change. " +
+		words += "\nThis task is strict: a test must also fail for each small edit of the lines that you change. " +
 			"Where no test could, say why with `gutcheck ignore ID --propose --reason TEXT`."
 	}
-	return text
+	return words
 }
 
 // Check writes the verdict on the task in a format (agent, text or json), and returns its exit code:
@@ -120,7 +121,11 @@ func (g Gate) verdict(ctx context.Context, dir string) (decide.Verdict, error) {
 	if err != nil || !t.Opened && g.Session == "" {
 		return verdict, err
 	}
-	return verdict, t.Save()
+	// An agent's sandbox may keep it out of the git directory, and the verdict holds all the same.
+	if err := t.Save(); err != nil {
+		verdict.Notes = append(verdict.Notes, text.Line("This check could not be recorded: "+err.Error()))
+	}
+	return verdict, nil
 }
 
 // Close forgets the task.

@@ -77,7 +77,7 @@ func (h Hook) answer(ctx context.Context, event client.Event) (client.Reply, err
 	}
 	gate := Gate{Session: cmp.Or(event.Session, unnamed), Settings: h.Settings}
 	if off := install.OffSwitch(repo); off != "" {
-		return h.switchedOff(repo, gate.Session, off)
+		return switchedOff(repo, gate.Session, off)
 	}
 	if h.Start {
 		return start(ctx, gate, repo, event)
@@ -99,12 +99,14 @@ func project(ctx context.Context, dirs []string) (repo git.Repo, found bool, err
 	return repo, false, nil
 }
 
-// switchedOff ends the session's task. If there was one, the agent may have thrown the switch, so the person is told.
-func (h Hook) switchedOff(repo git.Repo, session, off string) (client.Reply, error) {
-	if closed, err := task.Close(repo, session); err != nil || !closed {
-		return client.Reply{}, err
+// switchedOff tells the person, once, of a switch that was not there when the session began: the agent may have made it.
+func switchedOff(repo git.Repo, session, off string) (client.Reply, error) {
+	t, err := task.Find(repo, session)
+	if err != nil || !t.Opened && t.Stops.Blocks == 0 || t.Stops.SaidOff {
+		return client.Reply{}, nil
 	}
-	return client.Reply{Note: "gutcheck was turned off during this session by " + text.Line(off) + ", so the agent's work is not checked."}, nil
+	t.Stops.SaidOff = true
+	return client.Reply{Note: "gutcheck was turned off during this session by " + text.Line(off) + ", so the agent's work is not checked."}, t.Save()
 }
 
 func start(ctx context.Context, gate Gate, repo git.Repo, event client.Event) (client.Reply, error) {

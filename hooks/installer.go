@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"time"
@@ -53,6 +54,9 @@ func (i Installer) Install(ctx context.Context) error {
 	if i.Command == "" && !i.User && setup.Program != "gutcheck" {
 		fmt.Fprintf(i.Out, "The hooks call %s, a path on this machine. To share them, put gutcheck on PATH and install again.\n", setup.Program)
 	}
+	if !i.User && setup.Repo.GitDir == "" {
+		fmt.Fprintln(i.Out, "This folder is not in a git repository, and the hooks do nothing until it is: run git init.")
+	}
 	_, err = fmt.Fprintln(i.Out, "To try the hooks, run the same command with --check.")
 	return err
 }
@@ -95,16 +99,17 @@ func (i Installer) setup(ctx context.Context) (setup install.Setup, err error) {
 		setup.Clients = append(setup.Clients, c)
 	}
 	setup.Repo, err = git.Open(ctx, i.Dir)
-	if i.User {
+	if errors.Is(err, git.ErrNoRepository) {
+		setup.Repo.Prefix = "."
+		setup.Repo.Root, err = filepath.Abs(i.Dir)
+	}
+	if err == nil && i.User {
 		setup.Home, err = os.UserHomeDir()
 	}
 	return setup, err
 }
 
 func gateTimeout(repo git.Repo) (time.Duration, error) {
-	if repo.Root == "" {
-		return 0, nil
-	}
 	settings, err := config.Load(repo.Root)
 	return settings.Gate.Timeout, err
 }

@@ -46,7 +46,7 @@ func (h Hook) stop(ctx context.Context, gate Gate, repo git.Repo, event client.E
 	if err != nil {
 		return client.Reply{}, err
 	}
-	stop := decide.Stop{State: survey.Digest(), Continuing: event.Continuing}
+	stop := decide.Stop{State: survey.Digest(), Flags: h.Args, Continuing: event.Continuing}
 	if reply, known := quickReply(t, stop); known {
 		return reply, t.Save()
 	}
@@ -73,7 +73,7 @@ func quickReply(t *task.Task, stop decide.Stop) (reply client.Reply, known bool)
 		return reply, false
 	case stop.State == t.Start.State && len(t.Failed) == 0:
 		decide.Release(&t.Stops, stop, decide.Verdict{Outcome: decide.Done})
-	case stop.State != t.Stops.State || t.Stops.Provisional:
+	case stop.State != t.Stops.State || !slices.Equal(stop.Flags, t.Stops.Flags) || t.Stops.Provisional:
 		return reply, false
 	case len(t.Stops.Open) > 0:
 		t.Stops.LetGo, reply.Note = true, decide.LetGo(decide.Unchanged, t.Stops.Open)

@@ -4,6 +4,7 @@ package check
 
 import (
 	"context"
+	"errors"
 
 	"gutcheck/internal/git"
 	"gutcheck/internal/settle"
@@ -16,10 +17,9 @@ func Run(ctx context.Context, options probe.Options) (probe.Report, error) {
 	if err != nil {
 		return probe.Report{}, err
 	}
+	var stuck error
 	if !narrowed(options) {
-		if err := forget(repo); err != nil {
-			return probe.Report{}, err
-		}
+		stuck = forget(repo)
 	}
 	decisions, err := settle.Read(repo.Root)
 	if err != nil {
@@ -27,7 +27,7 @@ func Run(ctx context.Context, options probe.Options) (probe.Report, error) {
 	}
 	report, err := probe.Run(ctx, options)
 	if err != nil {
-		return report, err
+		return report, errors.Join(err, stuck)
 	}
 	if !narrowed(options) && report.Complete && ctx.Err() == nil {
 		remember(repo, options, report)

@@ -42,12 +42,13 @@ func recordPath(repo git.Repo) string {
 }
 
 // forget comes before a run, so that one that fails or is killed leaves no older success standing.
+// Its error stops no run, since an agent's sandbox may make the git directory read-only.
 func forget(repo git.Repo) error {
 	if _, err := os.Stat(recordPath(repo)); err != nil {
 		return nil
 	}
 	if err := os.Remove(recordPath(repo)); err != nil && !os.IsNotExist(err) {
-		return fmt.Errorf("clear the last report: %w: make its folder writable", err)
+		return fmt.Errorf("an older report could not be cleared, and still stands: %w", err)
 	}
 	return nil
 }

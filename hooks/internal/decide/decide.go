@@ -95,6 +95,9 @@ func (v *Verdict) weigh(t *task.Task, w work, result probe.Report) error {
 	}
 	if result.Schema != 0 && (len(result.Runners) > 0 || HasRole(w.tree.Paths, source.TestCode)) {
 		v.Summary = report.Summary(result)
+		if result.ChangedFiles == 0 {
+			v.Summary = "The code that changed is deleted or excluded, so nothing was probed."
+		}
 	}
 	v.weighFindings(w, result, t.Start.Commit)
 

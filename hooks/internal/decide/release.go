@@ -23,6 +23,8 @@ func Tries(given int, strict bool) int {
 type Stop struct {
 	// State is the digest of the working tree.
 	State string
+	// Flags are the hook's.
+	Flags []string
 	// Continuing is set when the client says that a hook has already sent the agent back in this turn.
 	Continuing bool
 	Tries      int
@@ -34,7 +36,8 @@ func Release(stops *task.Stops, stop Stop, v Verdict) (why string) {
 	if v.Outcome == Done {
 		*stops = task.Stops{}
 	}
-	stops.Seen, stops.State, stops.Open, stops.Provisional = true, stop.State, v.Titles(), v.RequireReport
+	stops.Seen, stops.State, stops.Flags = true, stop.State, stop.Flags
+	stops.Open, stops.Provisional = v.Titles(), v.RequireReport
 	if v.Outcome != Held {
 		return ""
 	}

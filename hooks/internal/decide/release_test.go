@@ -36,7 +36,7 @@ func TestRelease(t *testing.T) {
 				if s.finding != "" {
 					verdict, got = Verdict{Outcome: Held, Open: []Concern{{ID: s.finding}}}, blocked
 				}
-				if why := Release(&stops, Stop{s.state, s.continuing, test.tries}, verdict); why != "" {
+				if why := Release(&stops, Stop{State: s.state, Continuing: s.continuing, Tries: test.tries}, verdict); why != "" {
 					got = why
 				}
 				assert.Equal(t, s.want, got, "stop %d", i+1)

@@ -46,7 +46,7 @@ func (s Setup) Check(ctx context.Context, eachRequired bool) (healthy bool) {
 		healthy = false
 		fmt.Fprintln(s.Out, "GUTCHECK_HOOK=off turns the hooks off: unset it.")
 	}
-	if s.Repo.Root != "" && OffSwitch(s.Repo) != "" {
+	if OffSwitch(s.Repo) != "" {
 		healthy = false
 		fmt.Fprintf(s.Out, "%s turns the hooks off: delete it.\n", text.Line(OffSwitch(s.Repo)))
 	}

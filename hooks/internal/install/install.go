@@ -27,7 +27,7 @@ const (
 // Setup is where the hooks go, and what they call.
 type Setup struct {
 	Clients []client.Client
-	// Repo is the project. With Home set, the hooks go into the user's own settings, and Repo may be zero.
+	// Repo is the project. With Home set, the hooks go into the user's own settings instead.
 	Repo git.Repo
 	Home string
 	// Program is how the hooks call gutcheck, as shell text.

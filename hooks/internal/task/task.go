@@ -57,8 +57,9 @@ type Stops struct {
 	Seen bool `json:"seen,omitempty"`
 	// State is the Survey's digest at the last stop that had a verdict.
 	State string `json:"state,omitempty"`
-	// Provisional is set if that verdict can change while no file does.
-	Provisional bool `json:"provisional,omitempty"`
+	// Flags are those of the hook that gave that verdict, and Provisional is set if it can change while no file does.
+	Flags       []string `json:"flags,omitempty"`
+	Provisional bool     `json:"provisional,omitempty"`
 	// Blocks counts the times in a row that the agent was sent back.
 	Blocks int `json:"blocks,omitempty"`
 	// Open holds a line on each thing that held the task at that stop, and Told the keys of all that it was sent back for.
@@ -66,6 +67,8 @@ type Stops struct {
 	Told []string `json:"told,omitempty"`
 	// LetGo is set once the agent has stopped with something still open.
 	LetGo bool `json:"letGo,omitempty"`
+	// SaidOff is set once the person knows that the hooks were turned off.
+	SaidOff bool `json:"saidOff,omitempty"`
 }
 
 func folder(repo git.Repo) string { return filepath.Join(repo.GitDir, "gutcheck", "tasks") }
