@@ -29,6 +29,9 @@ func Verify(ctx context.Context, options probe.Options, id string) (Verification
 		return Verification{}, err
 	}
 	options.Focus, options.Lines = found.Place, found.Kind == probe.FoundMutant
+	if options.Lines {
+		options.Mutant = id
+	}
 	result, err := probe.Run(ctx, options)
 	if err != nil {
 		return Verification{}, err
