@@ -20,13 +20,17 @@ type design struct {
 
 // designs lists the guards to try, each plainer than the one before.
 func (s *signature) designs() []design {
+	values := s.values()
+	if len(values) == 0 {
+		return []design{{}} // it still shows whether any test runs the function
+	}
 	var designs []design
 	for _, next := range []struct {
 		how     manner
 		watches bool
 	}{{manner{guess: true}, true}, {manner{}, true}, {manner{guess: true}, false}, {manner{standIn: true}, false}} {
 		d := design{s.wrong(true, next.how), s.wrong(false, next.how), next.watches && !s.body().Damaged}
-		isComplete := d.high.ok() && (d.low.ok() || !slices.Contains(s.values(), source.Low))
+		isComplete := d.high.ok() && (d.low.ok() || !slices.Contains(values, source.Low))
 		if isComplete && !slices.Contains(designs, d) && !(next.how.standIn && holds(s.returned.node, "abstract_type")) {
 			designs = append(designs, d)
 		}
@@ -43,6 +47,9 @@ func (w *rewrite) guard(guard source.Guard) (refusal string) {
 	s := signatureOf(w.file, function)
 	designs := s.designs()
 	opaque, fits := s.opaque()
+	if len(s.values()) == 0 {
+		opaque, fits = unifier{"%s", "%s"}, true
+	}
 	if !fits || guard.Fallback >= len(designs) || guard.Fallback > 0 && hasModifier(function, "const") {
 		return "no guard that returns a wrong " + oneLine(s.returned.node) + " compiles"
 	}

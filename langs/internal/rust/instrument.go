@@ -25,7 +25,7 @@ var (
 )
 
 // allowLints keeps inserted code from breaking a crate that denies lints.
-const allowLints = "#[allow(unknown_lints, unused, unused_qualifications, unused_results, trivial_casts, trivial_numeric_casts, deprecated)] "
+const allowLints = "#[allow(unknown_lints, unused, unused_comparisons, unused_qualifications, unused_results, trivial_casts, trivial_numeric_casts, deprecated)] "
 
 // Instrument implements source.Language.
 func (Language) Instrument(job source.Job) (source.Instrumented, error) {

@@ -79,13 +79,8 @@ func describe(file *module, n *node) source.Function {
 		Returns: s.returns(), MayBeAbsent: s.mayBeAbsent(), Values: s.values(), TakesIdentity: s.identity().ok(),
 		Complexity: complexity(n), Unbuilt: unbuilt(file, n),
 	}
-	switch {
-	case !hasSureBounds(n):
+	if !hasSureBounds(n) {
 		function.Doubt = "its syntax could not be read"
-	case s.result.node.Is("never_type"):
-		function.Doubt = "it never returns"
-	case !s.wrong(true, manner{guess: true}).ok():
-		function.Doubt = "no value of type " + oneLine(s.returned.node) + " can be built"
 	}
 	return function
 }

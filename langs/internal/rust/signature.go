@@ -162,16 +162,23 @@ func (s *signature) plainStandIn() value {
 	return standIn
 }
 
-// lastResort returns self from a builder method that could otherwise not be gutted: its effect is then skipped.
+// lastResort returns self or an argument from a function that could otherwise not be gutted, such as a builder's method.
 func (s *signature) lastResort(b *builder) value {
-	takesSelf := len(s.parameters) > 0 && s.parameters[0].isSelf
-	if takesSelf && (s.result.node.Is("reference_type") && s.result.node.Get("type").Text() == "Self" || s.returned.node.Text() == "Self") {
+	if s.borrowsSelf(s.result) {
 		return value{"self", "self", true}
 	}
 	if s.result.isResult() {
 		return b.argument(s.result.arg(0).shape()).in(std+"::result::Result::Ok(%s)", "Ok(%s)")
 	}
 	return b.argument(s.result)
+}
+
+// borrowsSelf reports whether the function's borrowed self has a type.
+func (s *signature) borrowsSelf(typ shape) bool {
+	self, pointee := s.function.Get("parameters").Child("self_parameter"), typ.node.Get("type")
+	return self.Child("&") != nil && typ.node.Is("reference_type") &&
+		(typ.node.Child("mutable_specifier") == nil || self.Child("mutable_specifier") != nil) &&
+		(pointee.Text() == "Self" && typ.scope == s.scope || typ.scope.of(pointee).shape().same(s.scope.bound["Self"].shape().definition))
 }
 
 // values lists the wrong values that are worth a run.

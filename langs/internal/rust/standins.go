@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -17,18 +18,32 @@ func (b *builder) standIn(w written) value {
 		if argument := b.argument(s); argument.ok() {
 			return argument
 		}
+		if b.guess && b.site.borrowsSelf(s) {
+			return value{"self", "self", true}
+		}
 	}
 	if s.node.Is("pointer_type") {
 		return value{"0 as _", "null", true}
 	}
-	if b.guess && !b.constant && s.name != "" && !slices.Contains(lackDefault, s.name) && !strings.HasSuffix(s.name, "Error") {
+	if b.guess && !b.constant && mayHaveDefault(s) {
 		return fallback
 	}
 	return value{}
 }
 
-var lackDefault = strings.Fields(`Result Box Rc Arc Pin Mutex RwLock RefCell Cell File TcpStream TcpListener Command Child
-	Sender Receiver JoinHandle Regex Url Ref RefMut MutexGuard Range RangeInclusive Iter IterMut IntoIter`)
+var (
+	// standardDefaults are the standard types with a Default whatever their arguments, less those that have real values.
+	standardDefaults = strings.Fields("OnceCell OnceLock Weak Condvar RandomState DefaultHasher BuildHasherDefault PhantomPinned AtomicPtr CString")
+	lackDefault      = regexp.MustCompile(`^(Result|Box|Mutex|RwLock|File|Tcp\w+|Command|Child)$|(Error|Sender|Receiver|Handle|Guard|Iter|Pool|Connection)$`)
+)
+
+// mayHaveDefault guesses for a type outside the repository. A wrong guess costs a build.
+func mayHaveDefault(s shape) bool {
+	if s.from("std", "core", "alloc") {
+		return slices.Contains(standardDefaults, s.name)
+	}
+	return s.name != "" && !lackDefault.MatchString(s.name)
+}
 
 // argument returns one of the function's own arguments that has a type.
 func (b *builder) argument(wanted shape) value {
@@ -44,6 +59,10 @@ func (b *builder) argument(wanted shape) value {
 func sameType(a, b shape) bool {
 	if a.node == nil || b.node == nil || holds(a.node, "abstract_type") {
 		return false
+	}
+	if a.node.Is("reference_type") && b.node.Is("reference_type") {
+		return (a.node.Child("mutable_specifier") == nil) == (b.node.Child("mutable_specifier") == nil) &&
+			sameType(a.scope.of(a.node.Get("type")).shape(), b.scope.of(b.node.Get("type")).shape())
 	}
 	return oneLine(a.node) == oneLine(b.node) && (a.item == nil || a.same(b.definition))
 }

@@ -135,9 +135,11 @@ func (b *builder) pointer(path string, target written, name string) value {
 		return b.text(name).in(path+"::<str>::from(%s)", "%s")
 	case pointee.name == "Path":
 		return b.path().in(path+"::<"+std+"::path::Path>::from("+std+"::path::Path::new(%s))", "%s")
+	case pointee.name == "OsStr":
+		return b.text(name).in(path+"::<"+std+"::ffi::OsStr>::from("+std+"::ffi::OsStr::new(%s))", "%s")
 	case pointee.node.Is("array_type") && pointee.node.Get("length") == nil:
 		return b.elements(pointee.scope.of(pointee.node.Get("element")), name).in(path+"::<[_]>::from(%s)", "%s")
-	case pointee.bounds() != nil && lastSegment(pointee.bounds()[0]) == "Error":
+	case pointee.bounds() != nil && pointee.scope.of(pointee.bounds()[0]).shape().name == "Error":
 		return value{code: path + "::new(" + ioError + ")", words: sentinel}
 	}
 	return b.ofShape(pointee, name).in(path+"::new(%s)", "%s")

@@ -1,19 +1,23 @@
-// Package command runs a project's tests through a shell command of the user's choice.
+// Package command runs a project's tests through a shell command of the user's choice. The guards report through
+// the run folder by themselves, so this works for any runner.
 package command
 
 import (
 	"context"
+	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
 
 	"gutcheck/internal/proc"
 	"gutcheck/internal/source"
 	"gutcheck/internal/trial"
 )
 
-// wholeCommand is the one test file of a session, since a command cannot be told which files to run.
-const wholeCommand = "(test command)"
-
-// Runner runs Test for every trial. Check and JUnitXML may be empty.
+// Runner runs Test for every trial, and Check once before. Check and JUnitXML may be empty.
 type Runner struct{ Test, Check, JUnitXML string }
 
 // Name implements trial.Runner.
@@ -25,58 +29,88 @@ func (Runner) Languages() []string { return nil }
 // Detect claims the whole repository.
 func (Runner) Detect(*source.Tree, bool) []string { return []string{"."} }
 
-// Locate implements trial.Runner.
-func (Runner) Locate(context.Context, *source.Tree, string) (trial.Installation, error) {
-	return trial.Installation{}, nil
-}
-
-// Start runs the check command, once: mutants are switched at run time.
+// Start runs the check command. Once is enough, since mutants are switched at run time.
 func (r Runner) Start(ctx context.Context, workspace trial.Workspace, dir string) (trial.Session, error) {
-	s := &session{Runner: r, workspace: workspace, dir: filepath.Join(workspace.Root, filepath.FromSlash(dir))}
+	s := &session{Runner: r, Workspace: workspace, dir: dir, turn: make(chan struct{}, 1)}
+	s.env = s.environment()
 	if r.Check == "" {
 		return s, nil
 	}
-	exit, err := workspace.Launcher.Run(ctx, proc.Command{Args: []string{"sh", "-c", r.Check}, Dir: s.dir})
+	exit, err := s.shell(ctx, r.Check, 0)
 	if err == nil && exit.Code != 0 {
-		err = &trial.BuildError{Output: exit.Output}
+		err = s.buildError("The check command failed.", exit)
 	}
-	return s, err
-}
-
-type session struct {
-	Runner
-	workspace trial.Workspace
-	dir       string
-}
-
-// RunsEverything tells the probe that Run ignores its list of files.
-func (*session) RunsEverything() {}
-
-func (*session) TestFiles(context.Context) ([]string, error) { return []string{wholeCommand}, nil }
-
-func (s *session) Run(ctx context.Context, run trial.Run) (trial.Result, error) {
-	folder, err := trial.OpenFolder(s.workspace.State, run)
 	if err != nil {
-		return trial.Result{}, err
+		return nil, err
 	}
-	defer folder.Close()
-	exit, err := s.workspace.Launcher.Run(ctx, proc.Command{
-		Args: []string{"sh", "-c", s.Test}, Dir: s.dir, Env: []string{folder.Env()}, Limit: run.Limit,
-	})
-	test := trial.TestResult{ID: trial.TestID{File: wholeCommand, Key: s.Test}, Name: s.Test}
-	test.Duration, test.Hits = exit.Duration, trial.Hits{}
-	for _, hits := range folder.Hits() {
-		test.Hits.Merge(hits)
-	}
-	switch {
-	case exit.TimedOut:
-		test.Status = trial.TimedOut
-	case exit.Code == 0:
-		test.Status = trial.Passed
-	case exit.Code > 0 && exit.Code < 126:
-		test.Status, test.Message = trial.Failed, exit.Output
-	}
-	return trial.Result{Tests: []trial.TestResult{test}, TimedOut: exit.TimedOut}, err
+	return s, nil
 }
 
-func (*session) Close() {}
+func (s *session) abs(name string) string { return filepath.Join(s.Root, filepath.FromSlash(name)) }
+
+func (s *session) shell(ctx context.Context, line string, limit time.Duration, env ...string) (proc.Exit, error) {
+	return s.Launcher.Run(ctx, proc.Command{Args: proc.Shell(line), Dir: s.abs(s.dir), Env: slices.Concat(s.env, env), Limit: limit})
+}
+
+// environment stops tools from replaying an earlier result, saving a mutant's snapshot, or using the user's own
+// tree and build folder.
+func (s *session) environment() []string {
+	env := []string{
+		"GOFLAGS=" + strings.TrimSpace(s.Launcher.Getenv("GOFLAGS")+" -count=1"), "TURBO_FORCE=true", "NX_SKIP_NX_CACHE=true",
+		"INSTA_UPDATE=no", "UPDATE_EXPECT", "UPDATE_SNAPSHOT", "UPDATE_SNAPSHOTS", "NODE_TEST_CONTEXT",
+	}
+	if len(s.Tree.Named("Cargo.toml")) > 0 {
+		target := filepath.Join(s.abs(s.dir), "target")
+		if _, err := os.Stat(filepath.Join(s.abs(s.dir), "Cargo.toml")); err != nil {
+			target = filepath.Join(s.Cache, "command-target")
+		}
+		env = append(env, "CARGO_TARGET_DIR="+target, "CARGO_BUILD_BUILD_DIR="+target)
+	}
+	if roots := s.pythonRoots(); roots != nil {
+		env = append(env, "PYTHONPATH="+strings.Join(roots, string(os.PathListSeparator)))
+	}
+	return env
+}
+
+// pythonRoots puts the guarded packages of the copy before an editable install, which leads to the user's tree.
+func (s *session) pythonRoots() []string {
+	var roots []string
+	for _, file := range s.Guarded {
+		if filepath.Ext(file) != ".py" || !s.Tree.Has(file) {
+			continue
+		}
+		root := filepath.Dir(file)
+		for root != "." && s.Tree.Has(filepath.ToSlash(filepath.Join(root, "__init__.py"))) {
+			root = filepath.Dir(root)
+		}
+		if (root != filepath.Dir(file) || filepath.Base(root) == "src") && !slices.Contains(roots, s.abs(root)) {
+			roots = append(roots, s.abs(root))
+		}
+	}
+	if own := s.Launcher.Getenv("PYTHONPATH"); own != "" && roots != nil {
+		roots = append(roots, own)
+	}
+	return roots
+}
+
+// place matches how compilers name a line: a.go:3:7, A.java:[3,7] and a.ts(3,7).
+var place = regexp.MustCompile(`([\w./\\-]+\.\w+)(?::\[?|\()(\d+)`)
+
+func (s *session) buildError(what string, exit proc.Exit) *trial.BuildError {
+	failure := &trial.BuildError{Output: strings.TrimSpace(what + "\n" + exit.Output)}
+	for _, match := range place.FindAllStringSubmatch(exit.Output, -1) {
+		line, _ := strconv.Atoi(match[2])
+		for _, file := range s.Guarded {
+			if samePath(file, match[1]) {
+				failure.Places = append(failure.Places, trial.Place{File: file, Line: line})
+			}
+		}
+	}
+	return failure
+}
+
+// samePath reports whether a tool may mean a file of the tree by a path that starts somewhere else.
+func samePath(file, written string) bool {
+	written = "/" + strings.TrimPrefix(filepath.ToSlash(written), "./")
+	return strings.HasSuffix("/"+file, written) || strings.HasSuffix(written, "/"+file)
+}

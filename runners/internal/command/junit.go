@@ -1,0 +1,136 @@
+package command
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/xml"
+	"io"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/text/encoding/htmlindex"
+
+	"gutcheck/internal/trial"
+)
+
+// suite is a testsuites or testsuite element.
+type suite struct {
+	Name   string     `xml:"name,attr"`
+	File   string     `xml:"file,attr"`
+	Suites []suite    `xml:"testsuite"`
+	Cases  []testCase `xml:"testcase"`
+}
+
+type testCase struct {
+	Name     string    `xml:"name,attr"`
+	Class    string    `xml:"classname,attr"`
+	File     string    `xml:"file,attr"`
+	Seconds  string    `xml:"time,attr"`
+	Failures []problem `xml:"failure"`
+	Errors   []problem `xml:"error"`
+	Skipped  *struct{} `xml:"skipped"`
+	// suites are the names of the testsuite elements around it, outermost first.
+	suites []string
+}
+
+type problem struct {
+	Type    string `xml:"type,attr"`
+	Message string `xml:"message,attr"`
+	Text    string `xml:",chardata"`
+}
+
+// notXML matches the colour codes and other control characters that runners copy from a test's output.
+var notXML = regexp.MustCompile(`(?i)(\x1b|&#x1b;|&#27;)\[[\d;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f]|&#x0*([0-8bcef]|1[0-9a-f]);|&#0*([0-8]|1[124-9]|2\d|3[01]);`)
+
+// readReport returns the cases of a JUnit XML file. One that is cut short has none.
+func readReport(file string) []testCase {
+	content, _ := os.ReadFile(file)
+	return parseReport(content)
+}
+
+func parseReport(content []byte) []testCase {
+	content = notXML.ReplaceAll(bytes.TrimPrefix(content, []byte("\uFEFF")), nil)
+	if head, _, _ := bytes.Cut(bytes.ToLower(content[:min(100, len(content))]), []byte("?>")); !bytes.Contains(head, []byte("encoding")) || bytes.Contains(head, []byte("utf-8")) {
+		content = bytes.ToValidUTF8(content, []byte("\uFFFD"))
+	}
+	decoder := xml.NewDecoder(bytes.NewReader(content))
+	decoder.Strict = false
+	decoder.CharsetReader = func(name string, input io.Reader) (io.Reader, error) {
+		encoding, err := htmlindex.Get(name)
+		if err != nil {
+			return nil, err
+		}
+		return encoding.NewDecoder().Reader(input), nil
+	}
+	var root struct {
+		XMLName xml.Name
+		suite
+	}
+	if decoder.Decode(&root) != nil || !strings.HasPrefix(root.XMLName.Local, "testsuite") {
+		return nil
+	}
+	if root.XMLName.Local == "testsuites" {
+		root.Name = ""
+	}
+	return root.flatten(nil, "")
+}
+
+func (s suite) flatten(outer []string, file string) []testCase {
+	if file = cmp.Or(s.File, file); s.Name != "" {
+		outer = append(slices.Clip(outer), s.Name)
+	}
+	var cases []testCase
+	for _, c := range s.Cases {
+		c.File, c.suites = cmp.Or(c.File, file), outer
+		cases = append(cases, c)
+	}
+	for _, inner := range s.Suites {
+		cases = append(cases, inner.flatten(outer, file)...)
+	}
+	return cases
+}
+
+var (
+	timedOut  = regexp.MustCompile(`(?i)testTimeoutFailure|Exceeded timeout of|Timeout of \d+ms exceeded|test timed out|test timeout|Timeout >|TimeoutException`)
+	asserted  = regexp.MustCompile(`(?i)assert|expect\(|ComparisonFailure|snapshot|DID NOT RAISE`)
+	exception = regexp.MustCompile(`\b\w+(Error|Exception)\b|\bpanic(:|ked)`)
+	// cancelled is for a test that a runner gave up on, which says nothing of the mutant.
+	cancelled = regexp.MustCompile(`cancelledByParent|test abort|\(unknown\)`)
+)
+
+// outcome reads the kind of a failure from its text, since most runners file every exception under failure.
+func (c testCase) outcome() trial.Outcome {
+	seconds, _ := strconv.ParseFloat(strings.ReplaceAll(c.Seconds, ",", ""), 64)
+	outcome := trial.Outcome{Status: trial.Passed, Duration: time.Duration(seconds * float64(time.Second))}
+	problems := slices.Concat(c.Failures, c.Errors)
+	if c.Skipped != nil {
+		outcome.Status = trial.Skipped
+	}
+	if c.Skipped != nil || len(problems) == 0 {
+		return outcome
+	}
+	first := problems[0]
+	outcome.Message = strings.TrimSpace(first.Text)
+	if !strings.Contains(outcome.Message, first.Message) {
+		outcome.Message = strings.TrimSpace(first.Message + "\n" + outcome.Message)
+	}
+	headline, _, _ := strings.Cut(outcome.Message, "\n")
+	headline = first.Type + " " + headline
+	switch {
+	case timedOut.MatchString(headline):
+		outcome.Status = trial.TimedOut
+	case cancelled.MatchString(headline):
+		outcome.Status = trial.Unfinished
+	case asserted.MatchString(headline):
+		outcome.Status = trial.Failed
+	case len(c.Failures) == 0 || exception.MatchString(outcome.Message) && !strings.Contains(strings.ToLower(outcome.Message), "assertion"):
+		outcome.Status = trial.Crashed
+	default:
+		outcome.Status = trial.Failed
+	}
+	return outcome
+}

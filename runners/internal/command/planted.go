@@ -1,0 +1,62 @@
+package command
+
+import (
+	"context"
+	"embed"
+	"os/exec"
+	"path"
+	"slices"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"gutcheck/internal/source"
+	"gutcheck/internal/trial"
+	"gutcheck/langs"
+)
+
+//go:embed planted
+var planted embed.FS
+
+// toolchain is a program that runs a planted project with no test runner installed.
+type toolchain struct {
+	program   string
+	languages []string
+}
+
+var toolchains = []toolchain{
+	{"node", []string{"javascript"}}, {"python3", []string{"python"}}, {"go", []string{"go"}},
+	{"rustc", []string{"rust"}}, {"javac", []string{"java", "kotlin"}},
+}
+
+// Locate plants the self-check in the project's main language. The user's command would not run it, so it brings
+// its own. With no toolchain in sight, as when tests run in a container, nothing is planted.
+func (Runner) Locate(_ context.Context, tree *source.Tree, dir string) (trial.Installation, error) {
+	var installation trial.Installation
+	most := 0
+	for _, tools := range toolchains {
+		program, err := exec.LookPath(tools.program)
+		if count := tools.filesIn(tree, dir); err == nil && count > most {
+			most, installation = count, tools.installation(program)
+		}
+	}
+	return installation, nil
+}
+
+func (t toolchain) filesIn(tree *source.Tree, dir string) (count int) {
+	for _, file := range tree.Under(dir) {
+		if language, role := langs.For(file); role == source.Production && slices.Contains(t.languages, language.Name()) {
+			count++
+		}
+	}
+	return count
+}
+
+func (t toolchain) installation(program string) trial.Installation {
+	script, _ := planted.ReadFile("planted/report.sh") // both are embedded
+	archive, _ := planted.ReadFile(path.Join("planted", t.program+".txtar"))
+	files := map[string][]byte{"report.sh": script}
+	for _, file := range txtar.Parse(archive).Files {
+		files[file.Name] = file.Data
+	}
+	return trial.Installation{Version: program, Planted: files, TestCommand: "sh report.sh", JUnitXML: "report.xml"}
+}
