@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"github.com/spf13/pflag"
 
@@ -24,19 +25,37 @@ const (
 )
 
 func main() {
-	ctx, cancel := context.WithCancel(context.Background())
-	signals, received := make(chan os.Signal, 1), make(chan syscall.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	go func() {
-		received <- (<-signals).(syscall.Signal)
-		signal.Stop(signals) // a second signal ends the process at once
-		cancel()
-	}()
+	ctx := untilSignal()
 	code := run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
-	if len(received) > 0 && code != exitClean {
-		code = 128 + int(<-received)
+	if stop, ok := errors.AsType[interruption](context.Cause(ctx)); ok && code != exitClean {
+		code = stop.exitCode()
 	}
 	os.Exit(code)
+}
+
+type interruption syscall.Signal
+
+func (interruption) Error() string   { return "interrupted" }
+func (i interruption) exitCode() int { return 128 + int(i) }
+
+// untilSignal returns a context that a signal cancels. A second signal ends the process at once, and so does
+// the end of a grace period, since a read of the standard input cannot be cancelled.
+func untilSignal() context.Context {
+	const grace = 5 * time.Second
+	ctx, cancel := context.WithCancelCause(context.Background())
+	signals := make(chan os.Signal, 1)
+	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+		signal.Notify(signals, syscall.SIGHUP)
+	}
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		stop := interruption((<-signals).(syscall.Signal))
+		signal.Stop(signals)
+		cancel(stop)
+		time.Sleep(grace)
+		os.Exit(stop.exitCode())
+	}()
+	return ctx
 }
 
 // run is the whole command line, and returns the exit code.
@@ -48,7 +67,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return code
 	}
 	if ctx.Err() != nil {
-		err = errors.New("interrupted")
+		err = context.Cause(ctx)
 	}
 	if cmd.rescue != nil && cmd.rescue(c, err) {
 		return exitClean

@@ -50,8 +50,13 @@ func allFindings(r probe.Report) []Finding {
 	for _, test := range r.Hollow {
 		found = append(found, hollowFinding(test))
 	}
-	for _, test := range slices.Concat(r.Failing, r.OtherFailing) {
+	for _, test := range r.Failing {
 		found = append(found, FailingFinding(test))
+	}
+	for _, test := range r.OtherFailing {
+		f := FailingFinding(test)
+		f.Message = "The test did not change, and fails on the code as it is."
+		found = append(found, f)
 	}
 	for _, change := range r.Changes {
 		if change.Status != probe.Proven && (change.Status != probe.Hollow || len(hollowTestsOf(r, change)) == 0) {
