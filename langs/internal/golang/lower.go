@@ -46,6 +46,9 @@ func newLowering(f function, code testCode) *lowering {
 			l.addressed[identName(unary.X)] = true
 		}
 	}
+	for _, selector := range all[*ast.SelectorExpr](f.body) {
+		l.addressed[identName(selector.X)] = true // a method may have a pointer receiver
+	}
 	if f.receiver != "" {
 		l.roles[f.receiver] = asserter // only the methods of suites are lowered
 	}

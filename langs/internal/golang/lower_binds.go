@@ -50,12 +50,23 @@ func (l *lowering) store(target ast.Expr, value *steps.Node, declares bool) *ste
 	if l.isState(name, declares) {
 		return l.node(target, steps.Operator, "=", l.expr(target), value)
 	}
-	if l.addressed[name] && (value.Kind == steps.Const || value.Kind == steps.Null) {
-		value = l.node(target, steps.Literal, "variable", value) // others may change it through its address
+	if l.mayChange(name, value) {
+		value = l.node(target, steps.Literal, "variable", value)
 	}
 	bind := l.node(target, steps.Bind, "", value)
 	bind.Names, bind.Declares = []string{name}, declares
 	return bind
+}
+
+// mayChange reports whether a value that looks constant may be changed where the variable is not assigned:
+// through its address, by a method, or in the slice that a conversion made.
+func (l *lowering) mayChange(name string, value *steps.Node) bool {
+	computed := false
+	value.Walk(func(node *steps.Node) bool {
+		computed = computed || node.Kind == steps.Call && !node.Builtin
+		return !computed
+	})
+	return !computed && (value.Kind == steps.Call || l.addressed[name] && (value.Kind == steps.Const || value.Kind == steps.Operator))
 }
 
 // isState reports whether an assignment goes to a field, an element or a package's variable, which other code can see.

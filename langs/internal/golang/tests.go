@@ -71,7 +71,7 @@ func (f *file) tests() ([]source.Test, map[string]*steps.Node) {
 }
 
 // mustNotFail matches the names of tests whose point is that nothing happens. Go has no assertion for that.
-var mustNotFail = regexp.MustCompile(`(?i)panic|crash|deadlock|concurren|goroutine|(?-i:Race|Hang|Leak)|_(race|hang|leak)`)
+var mustNotFail = regexp.MustCompile(`(?i)(not?|nt|never|without)_?(panic|crash|hang|block)|deadlock|concurren|(?-i:Race|Leak)|_(race|leak)`)
 
 func (f *file) describeTest(found gobuild.Test, code testCode) source.Test {
 	declared := f.declared(found.Decl)
