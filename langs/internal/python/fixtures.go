@@ -22,20 +22,20 @@ var (
 	plainBase   = regexp.MustCompile(`^(object|(unittest\.)?(IsolatedAsyncio)?TestCase)$`)
 )
 
-// fixture is what matters here about a pytest fixture.
-type fixture struct {
+// fixtureInfo is what matters here about a pytest fixture.
+type fixtureInfo struct {
 	name     string
 	asserts  bool
 	autouse  bool
 	requests []string
 }
 
-func fixturesIn(root *syntax.Node) []fixture {
-	var found []fixture
+func fixturesIn(root *syntax.Node) []fixtureInfo {
+	var found []fixtureInfo
 	for _, function := range outerFunctions(root) {
 		name := function.Get("name").Text()
 		if isHook := hooks[name]; isHook || hasDecorator(function, "fixture") {
-			next := fixture{name: name, asserts: asserts.MatchString(function.Get("body").Text())}
+			next := fixtureInfo{name: name, asserts: asserts.MatchString(function.Get("body").Text())}
 			next.autouse = isHook || slices.ContainsFunc(decoratorsOf(function), func(decorator *syntax.Node) bool {
 				return strings.Contains(decorator.Text(), "autouse")
 			})
@@ -51,13 +51,13 @@ func fixturesIn(root *syntax.Node) []fixture {
 type conftestKey string
 
 // visibleFixtures returns the file's fixtures and hooks, then those of each conftest.py above it.
-func (f *testFile) visibleFixtures() []fixture {
+func (f *testFile) visibleFixtures() []fixtureInfo {
 	found := fixturesIn(f.root)
 	if f.tree == nil {
 		return found
 	}
 	for _, conftest := range filesAbove(f.tree, f.path, "conftest.py") {
-		found = append(found, source.Cached(f.tree, conftestKey(conftest), func() []fixture {
+		found = append(found, source.Cached(f.tree, conftestKey(conftest), func() []fixtureInfo {
 			root, _ := parse(f.tree.Read(conftest)) // one that cannot be read leaves its fixtures unknown
 			return fixturesIn(root)
 		})...)

@@ -73,7 +73,7 @@ func wrongValues(function *syntax.Node, returns source.Returns) []source.Value {
 		constant = results(function)[0].Text()
 	}
 	switch {
-	case returns == source.ReturnsNothing && (only.Is("pass_statement", "return_statement", "lambda") || only.Text() == "yield"):
+	case returns == source.ReturnsNothing && (only.Is("pass_statement") || constant == "None" || only.Text() == "return" || only.Text() == "yield"):
 		return nil
 	case returns == source.ReturnsNothing, returns == source.ReturnsError && only.Is("raise_statement"), emptyValue.MatchString(constant):
 		return []source.Value{source.High}

@@ -33,7 +33,7 @@ type testFile struct {
 	// defined holds the names that the file itself defines, which hide the built-in ones.
 	defined  map[string]bool
 	helpers  map[string]*syntax.Node
-	fixtures []fixture
+	fixtures []fixtureInfo
 	// steady is set when the file seeds its random numbers or freezes the clock.
 	steady bool
 }

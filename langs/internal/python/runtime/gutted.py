@@ -31,7 +31,7 @@ class Gutted:
             self._builder.number = max(0, min(self._builder.number, _LONGEST))
         samples = RUN.samples()
         self._calls_left = max([_MIN_CALL_LIMIT, *(400 * sample["calls"] for sample in samples)])
-        own = next((sample for sample in samples if sample["shapes"]), {"shapes": [], "byCall": {}})
+        own: dict[str, Any] = next((sample for sample in samples if sample["shapes"]), {"shapes": [], "byCall": {}})
         self._by_call: dict[str, int] = own["byCall"]
         self._shapes = _shapes(function, own["shapes"], [shape for sample in samples for shape in sample["shapes"]])
         self._reported: bool | None = None

@@ -30,6 +30,8 @@ SwitchPlan = Tuple[int, int, int, int, int, str]
 Node = TypeVar("Node", bound=ast.AST)
 Bounds = Tuple[int, int, int, int]
 
+_NEW = (ast.Call, ast.GeneratorExp, ast.Constant)
+
 
 def inject(
     tree: ast.Module,
@@ -153,7 +155,7 @@ class _Rewriter:
             return
         for node in [each for each in own_nodes(function) if isinstance(each, ast.Return)]:
             # Only an iterator that was made on the spot can be wrapped unnoticed.
-            is_new = method == "result" and isinstance(node.value, (ast.Call, ast.GeneratorExp))
+            is_new = method == "result" and all(isinstance(each, _NEW) for each in _alternatives(node.value))
             node.value = _at(node, self.call("new_result" if is_new else method, node.value or ast.Constant(None)))
 
     def watch_yields(self) -> None:
@@ -165,10 +167,11 @@ class _Rewriter:
 
     def watch_closures(self, results: list[ast.expr | None]) -> None:
         """Learn what the functions that it returns return in turn, without wrapping them."""
-        returned = [node for result in results if result is not None for node in ast.walk(result)]
-        names = {node.id for node in returned if isinstance(node, ast.Name)}
+        returned = [node for result in results for node in _alternatives(result)]
+        mentioned = [node for result in results if result is not None for node in ast.walk(result)]
+        names = {node.id for node in mentioned if isinstance(node, ast.Name)}
         for node in self.function.nodes:
-            if isinstance(node, DEFINITIONS) and (node in results or getattr(node, "name", "") in names):
+            if isinstance(node, DEFINITIONS) and (node in returned or getattr(node, "name", "") in names):
                 self.watch_returns(node, "closure_result")
 
     def call(self, method: str, *arguments: ast.expr) -> ast.expr:
@@ -176,6 +179,10 @@ class _Rewriter:
 
     def with_arguments(self, method: str) -> ast.expr:
         return self.call(method, *(ast.Name(name, ast.Load()) for name, _ in self.function.parameters))
+
+
+def _alternatives(node: ast.expr | None) -> list[ast.expr | None]:
+    return [*_alternatives(node.body), *_alternatives(node.orelse)] if isinstance(node, ast.IfExp) else [node]
 
 
 def _spelling(node: ast.AST) -> str:

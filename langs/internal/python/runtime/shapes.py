@@ -140,7 +140,7 @@ class _Describer:
     def add_parts(self, shape: Shape, value: Any, depth: int) -> None:
         kind, base = shape["kind"], shape["base"]
         if kind == "sequence":
-            plain = next(cls for cls in type(value).__mro__ if standard_name(cls) == base)
+            plain: Any = next(cls for cls in type(value).__mro__ if standard_name(cls) == base)
             self.add_items(shape, plain.__iter__(value), plain.__len__(value), depth)
         elif kind == "tuple":
             self.add_tuple(shape, value, depth)

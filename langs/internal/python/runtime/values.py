@@ -10,7 +10,7 @@ from types import MappingProxyType, SimpleNamespace
 from typing import Any, AsyncIterator, Callable
 
 from . import library
-from .hints import UNKNOWN, declared_fields
+from .hints import UNKNOWN, completed, declared_fields
 from .shapes import MAX_DEPTH, Shape
 
 TEXT = "gutcheck-wrong"
@@ -30,6 +30,7 @@ class Builder:
         self.stood_in = False
         self._depth = 0
         self._classes: dict[str, Any] = {}
+        self._declared: dict[type, dict[str, Shape]] = {}
 
     def build(self, shape: Shape) -> Any:
         """Return a new value."""
@@ -167,9 +168,10 @@ class Builder:
     def _object(self, shape: Shape) -> Any:
         cls = self.class_of(shape)
         fields = shape.get("fields", {})
-        if self._depth < MAX_DEPTH and any(field["kind"] == "none" for field in fields.values()):
-            hinted = {name: hint for name, hint in declared_fields(cls, MAX_DEPTH - 1).items() if hint != UNKNOWN}
-            fields = {name: hinted.get(name, was) if was["kind"] == "none" else was for name, was in fields.items()}
+        if self._depth < MAX_DEPTH and isinstance(shape["class"], str):  # it was seen, perhaps with None in a field
+            if cls not in self._declared:
+                self._declared[cls] = declared_fields(cls, MAX_DEPTH - 3)
+            fields = {name: completed(seen, self._declared[cls].get(name, UNKNOWN)) for name, seen in fields.items()}
         value = cls.__new__(cls) if issubclass(cls, SimpleNamespace) else object.__new__(cls)
         return self._with_fields(value, {"fields": fields})
 

@@ -85,6 +85,6 @@ def _import_hidden_module() -> None:
         sys.path.insert(path.index(here) if here in path else 0, here)
 
 
+_import_hidden_module()
 if _TREE and _COPY:
     _redirect()
-_import_hidden_module()
