@@ -17,7 +17,7 @@ import (
 const (
 	jobEnv = "GUTCHECK_JOB"
 	// Jobs and events travel in files, which reach a runner's workers, survive a kill and leave stdin to the tests.
-	pollInterval = 3 * time.Millisecond
+	shortestPoll, longestPoll = 2 * time.Millisecond, 25 * time.Millisecond
 	// lingerLimit is how long a process may take to clean up once every file is finished.
 	lingerLimit = 5 * time.Second
 )
@@ -108,8 +108,6 @@ func (h *host) publish(work job) error {
 
 // follow reads events until the job is done, the process ends or a time limit passes.
 func (h *host) follow(ctx context.Context, seen *transcript, events *tail) (*transcript, error) {
-	ticks := time.NewTicker(pollInterval)
-	defer ticks.Stop()
 	for {
 		alive := h.isAlive()
 		events.read(seen.add)
@@ -124,7 +122,7 @@ func (h *host) follow(ctx context.Context, seen *transcript, events *tail) (*tra
 		case <-ctx.Done():
 			return nil, context.Cause(ctx)
 		case <-h.process.Done():
-		case <-ticks.C:
+		case <-time.After(min(shortestPoll+time.Since(seen.lastSeen)/50, longestPoll)):
 		}
 	}
 }

@@ -2,7 +2,6 @@ package node
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,28 +13,43 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"gutcheck/internal/fixture"
-	"gutcheck/internal/jsruntime"
 	"gutcheck/internal/proc"
 	"gutcheck/internal/source"
 	"gutcheck/internal/trial"
+	"gutcheck/langs"
 )
 
-// open starts a session on a project whose guards are written by hand.
+// open starts a session on a project with guards in src/lib.cjs.
 func open(t *testing.T, runner *tool, archive string) (*session, *fixture.Repo) {
 	t.Helper()
 	repo := fixture.New(t, "runner: "+runner.name+"\npackages: "+os.Getenv("GUTCHECK_TEST_PACKAGES")+"\n"+archive)
 	state := t.TempDir()
-	table, err := json.Marshal(map[string]any{"state": state, "guards": map[int]any{1: struct{}{}, 2: struct{}{}, 3: struct{}{}, 4: struct{}{}}})
-	require.NoError(t, err)
-	repo.Write(jsruntime.Table, string(table))
 	launcher := &proc.Launcher{Env: repo.Env}
 	t.Cleanup(launcher.Close)
 	tree := source.NewTree(repo.Dir, strings.Split(strings.TrimSpace(repo.Shell("git ls-files")), "\n"))
+	guard(t, repo, tree, state)
 	workspace := trial.Workspace{Tree: tree, Root: repo.Dir, State: state, Cache: t.TempDir(), Launcher: launcher, Jobs: 2}
 	opened, err := runner.Start(t.Context(), workspace, ".")
 	require.NoError(t, err)
 	t.Cleanup(opened.Close)
 	return opened.(*session), repo
+}
+
+func guard(t *testing.T, repo *fixture.Repo, tree *source.Tree, state string) {
+	t.Helper()
+	file := source.FileJob{Path: "src/lib.cjs", Content: tree.Read("src/lib.cjs")}
+	language, _ := langs.For(file.Path)
+	parsed, err := language.Parse(tree, file.Path, file.Content)
+	require.NoError(t, err)
+	for i, function := range parsed.Functions[:min(len(parsed.Functions), guardInHook)] {
+		file.Guards = append(file.Guards, source.Guard{ID: i + 1, Function: function})
+	}
+	guarded, err := language.Instrument(source.Job{Tree: tree, Root: repo.Dir, State: state, Files: []source.FileJob{file}})
+	require.NoError(t, err)
+	for name, content := range guarded.Files {
+		repo.Write(name, string(content))
+	}
+	repo.Shell("git add -A && git commit -q --allow-empty -m guards")
 }
 
 func load(t *testing.T, name string) string {
@@ -65,7 +79,7 @@ func statuses(outcomes []trial.Outcome) string {
 	return strings.Join(words, " ")
 }
 
-// The guards of testdata/common.txtar.
+// The guards, in the order of the functions in testdata/common.txtar.
 const guardDouble, guardAtLoad, guardInChild, guardInHook = 1, 2, 3, 4
 
 func gutted(guard int) trial.Mutant { return trial.Mutant{Guard: guard, Value: source.High} }
@@ -80,12 +94,12 @@ func TestRunners(t *testing.T) {
 			require.NoError(t, err)
 			require.Equal(t, []string{"test/broken.test.js", "test/exits.test.js", "test/main.test.js"}, files)
 
-			trace, err := opened.Run(t.Context(), trial.Run{Files: files, Alone: true})
+			trace, err := opened.Run(t.Context(), trial.Run{Files: files, Alone: true, Limit: 3 * time.Minute})
 			require.NoError(t, err)
 			checkTrace(t, trace, repo)
 			checkRerun(t, opened, byName(trace))
 			checkMutantRuns(t, opened)
-			assert.Empty(t, repo.Shell("git status --short -- . ':!"+jsruntime.Dir+"'"), "no snapshot or report is written")
+			assert.Empty(t, repo.Shell("git status --short"), "no snapshot or report is written")
 		})
 	}
 }

@@ -36,7 +36,7 @@ var nodeTest = &tool{
 		"--test": flag, "--watch*": flag, "--watch-path": value, "--inspect*": flag,
 		"--experimental-test-coverage": flag, "--test-coverage-*": value, "--test-reporter*": value,
 		"--test-update-snapshots": flag, "--test-shard": value, "--test-rerun-failures": value,
-		"--test-randomize": flag, "--test-random-seed": value, "--test-timeout": value,
+		"--test-randomize": flag, "--test-random-seed": value,
 		"--test-isolation": value, "--experimental-test-isolation": value,
 	},
 	planted: dialect{

@@ -19,7 +19,7 @@ const { run } = Api.prototype;
 function report(job, { type, testFile, err, pendingTests }) {
   if (type === 'timeout') {
     for (const file of pendingTests.keys()) emit(job, { type: 'stalled', file: nameOf(job, file), message: "stopped at AVA's own time limit" });
-  } else if (type === 'uncaught-exception') {
+  } else if (err && (type === 'uncaught-exception' || type === 'worker-failed')) {
     emit(job, { type: 'aborted', file: nameOf(job, testFile), message: describeError(err.originalError ?? err.formattedError ?? err) });
   } else if (type === 'missing-ava-import') {
     emit(job, { type: 'broken', file: nameOf(job, testFile), message: 'the file does not import ava' });

@@ -76,16 +76,17 @@ class Driver {
  * @param {import('./job.cjs').Job} job
  */
 function wrap(prototype, job) {
-  const { emit, start, runTest, runSingle } = prototype;
+  const { emit, on, start, runTest, runSingle } = prototype;
   /** @type {Driver} */
   let driver;
-  // The constructor subscribes to nothing, but the worker does so at once, before it loads any project code.
+  // The worker subscribes as soon as it has made its Runner, before it loads any project code.
   prototype.on = function (/** @type {unknown[]} */ ...args) {
-    delete prototype.on;
-    driver = new Driver(new Recorder(job, this.file));
-    Object.assign(this, { serial: true, recordNewSnapshots: false });
-    process.on('uncaughtExceptionMonitor', (error) => driver.recorder.end(endingOf(error)));
-    return this.on(...args);
+    if (!driver) {
+      driver = new Driver(new Recorder(job, this.file));
+      Object.assign(this, { serial: true, recordNewSnapshots: false });
+      process.on('uncaughtExceptionMonitor', (error) => driver.recorder.end(endingOf(error)));
+    }
+    return on.apply(this, args);
   };
   prototype.emit = function (/** @type {string} */ name, /** @type {unknown} */ change) {
     if (name === 'stateChange') driver.observe(change);

@@ -6,7 +6,7 @@ const { inspect, stripVTControlCharacters } = require('node:util');
 /** @typedef {{ status: 'passed' | 'failed' | 'crashed' | 'skipped' | 'timeout' | '', message?: string }} Ending */
 
 const LONGEST_MESSAGE = 4000;
-const TIMEOUT = /^(thrown: ")?(Exceeded timeout of \d|(Test|Hook|test) timed out (in|after) \d|Timeout of \d+ms exceeded|Test timeout exceeded)/;
+const TIMEOUT = /^(thrown: "|\w+TimeoutError: )?(Exceeded timeout of \d|(Test|Hook|test) timed out (in|after) \d|Timeout of \d+ms exceeded|Test timeout exceeded)/;
 const ASSERTION_NAME = /Assert|Expect/;
 // Matchers that throw a plain Error are known only by their words.
 const ASSERTION_TEXT = new RegExp(

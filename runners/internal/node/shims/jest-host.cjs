@@ -1,7 +1,7 @@
 // Keeps Jest loaded, with its configuration and its map of the project's files, and runs jobs in it.
 'use strict';
 
-const { realpathSync } = require('node:fs');
+const { existsSync, realpathSync } = require('node:fs');
 const { createRequire } = require('node:module');
 const path = require('node:path');
 const { emit, emitList, nameOf, serve } = require('./job.cjs');
@@ -21,11 +21,12 @@ function loadJest(folder) {
   const fromConfig = createRequire(fromCore.resolve('jest-config'));
   process.env.GUTCHECK_JEST_CIRCUS = fromConfig.resolve('jest-circus/runner');
   process.env.GUTCHECK_JEST_RUNTIME = fromCore.resolve('jest-runtime');
-  const cli = fromJest('jest-cli');
+  // Before Jest 30, the parser of its command line is not among the package's exports.
+  const cliFiles = ['run.js', 'cli/index.js', 'index.js'].map((file) => path.join(fromJest.resolve('jest-cli'), '..', file));
   return {
     ...fromJest('@jest/core'),
     major: Number.parseInt(fromJest('./package.json').version),
-    buildArgv: cli.buildArgv ?? require(path.join(path.dirname(fromJest.resolve('jest-cli')), 'cli')).buildArgv,
+    buildArgv: require(cliFiles.filter(existsSync)[0]).buildArgv,
     require: fromCore,
   };
 }

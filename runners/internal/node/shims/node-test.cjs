@@ -64,8 +64,6 @@ class Driver {
   settingUp = [];
   /** @type {NodeJS.Timeout | undefined} */
   lingering;
-  /** Set once the event loop has run dry, when node cancels all that is left. */
-  drained = false;
 
   /** @param {Recorder} recorder */
   constructor(recorder) {
@@ -140,7 +138,7 @@ class Driver {
   async attempt(test, attempt, run) {
     await Promise.allSettled(this.settingUp.splice(0));
     test.parent.activeSubtests--;
-    if (attempt.over || this.drained) {
+    if (attempt.over) {
       Object.assign(test, { skipped: true, fn() {} });
       return run();
     }
@@ -155,6 +153,13 @@ class Driver {
     const { job, repeating } = this.recorder;
     clearTimeout(this.lingering);
     if (repeating || job.mutant.guard) this.lingering = later(() => exit(), LINGER_MS).unref();
+  }
+
+  /** With nothing left to wait for, an unfinished test never will finish. Some versions of node wait all the same. */
+  runDry() {
+    if (this.conclude()) return;
+    this.recorder.end({ status: 'crashed', message: 'Promise resolution is still pending but the event loop has already resolved' });
+    exit();
   }
 
   /** Accounts for the tests that node cancelled, and says whether the file was run to its end. */
@@ -194,7 +199,7 @@ function install() {
   }).enable();
 
   process.on('uncaughtExceptionMonitor', (error) => (uncaught ??= endingOf(error)));
-  process.on('beforeExit', () => (driver.drained = driver.attempts.size > 0));
+  process.on('beforeExit', () => driver.runDry());
   process.on('exit', (code) => {
     const began = recorder.running || [...driver.attempts.values()].some((attempt) => attempt.over);
     if (!usesNodeTest && uncaught?.status === 'failed') reportAsOneTest(recorder, uncaught);
