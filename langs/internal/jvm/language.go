@@ -45,7 +45,7 @@ type Definition struct {
 }
 
 // Parse lists what a file holds.
-func (l Language) Parse(_ *source.Tree, path string, content []byte) (*source.File, error) {
+func (l Language) Parse(tree *source.Tree, path string, content []byte) (*source.File, error) {
 	unit, err := l.Read(content)
 	if err != nil {
 		return nil, fmt.Errorf("read %s: %w", path, err)
@@ -70,6 +70,7 @@ func (l Language) Parse(_ *source.Tree, path string, content []byte) (*source.Fi
 		}
 		file.Functions = append(file.Functions, definition.Function)
 	}
+	noteUnrunTests(tree, content, file.Functions)
 	return file, nil
 }
 

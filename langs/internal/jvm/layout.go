@@ -14,7 +14,7 @@ var (
 	setRoot       = regexp.MustCompile(`^((?:.*?/)??)src/([^/]+)/(java\d*|kotlin|groovy|scala|resources|java-templates)/`)
 	testSet       = regexp.MustCompile(`^(it|e2e|test.*|.*Test.*|.*-tests?)$`)
 	testName      = regexp.MustCompile(`[a-z0-9](Tests?|TestCase|IT)\.\w+$`)
-	otherPlatform = regexp.MustCompile(`^(js|wasm|web|native|androidNative|apple|ios|macos|tvos|watchos|linux|mingw)\w*Main$`)
+	otherPlatform = regexp.MustCompile(`^(js|wasm|web|` + nativeTargets + `)\w*Main$`)
 
 	ignoredFolders = []string{
 		"build", "target", "buildSrc", "build-logic", ".mvn", ".gradle", "node_modules", "vendor", "third_party",

@@ -30,13 +30,9 @@ var (
 func (Language) Links(tree *source.Tree, name string) source.Links {
 	content, declared := tree.Read(name), declarations(tree)
 	var links source.Links
-	seen := map[string]bool{}
-	for word := range bytes.FieldsFuncSeq(content, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if word := string(word); !seen[word] {
-			seen[word] = true
-			links.Files = append(links.Files, declared[word]...)
-			links.Open = links.Open || slices.Contains(openWords, word)
-		}
+	for word := range words(content) {
+		links.Files = append(links.Files, declared[word]...)
+		links.Open = links.Open || slices.Contains(openWords, word)
 	}
 	slices.Sort(links.Files)
 	links.Files = slices.DeleteFunc(slices.Compact(links.Files), func(file string) bool { return file == name })
@@ -70,4 +66,13 @@ func declarations(tree *source.Tree) map[string][]string {
 		}
 		return files
 	})
+}
+
+// words returns the set of what may be identifiers in a text.
+func words(content []byte) map[string]bool {
+	found := map[string]bool{}
+	for word := range bytes.FieldsFuncSeq(content, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		found[string(word)] = true
+	}
+	return found
 }

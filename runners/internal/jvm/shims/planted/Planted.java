@@ -1,7 +1,5 @@
 /** The two functions of the self-check. */
 public final class Planted {
-    private Planted() {}
-
     /** A test pins this result. */
     public static int add(int a, int b) {
         return a + b;
