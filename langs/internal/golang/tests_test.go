@@ -86,7 +86,7 @@ func TestWhatATestDoesWithAResult(t *testing.T) {
 		{"Total", checked, `a := Total(1); limit = 5; if a != Total(1) { t.Error() }`},
 		{"Total", checked, `if Total(time.Now()) != Total(time.Now()) { t.Error() }`},
 		{"Total", checked, `if int(byte(Total(1))) != Total(1) { t.Error() }`},
-		{"Total", checked | steps.EffectChecked, `if Total(1) != Total(1) { if lenient { return }; t.Error() }`},
+		{"Total", checked, `if Total(1) != Total(1) { if lenient { return }; t.Error() }`},
 		{"Total", checked, `var got int; defer func() { same(t, got, 1) }(); got = Total(1)`},
 		{"Total", checked, `snapshot.Match(t, Total(1))`},
 		{"Total", checked, `assert.Greater(t, Total(1), 0)`},
@@ -150,7 +150,7 @@ func TestExamplesFuzzTargetsAndSuites(t *testing.T) {
 		func (s *Carts) TestTotal() { s.Require().Equal(Total(1), Total(1)) }
 		func (s *Others) TestTotal() { s.Equal(1, Total(1)) }`: steps.SelfCompared,
 	} {
-		assert.Equal(t, want, reading(t, code).Uses["Total"].Ways&^steps.EffectChecked, code)
+		assert.Equal(t, want, reading(t, code).Uses["Total"].Ways, code)
 	}
 }
 
