@@ -14,6 +14,7 @@ const { then } = Promise.prototype;
 const DETAILED_CALLS = 64;
 const PREVIEWED_CALLS = 8;
 const SHOWN_CALLS = 4;
+const DESCRIBED_OBJECTS = 8;
 const DETAILED_PARTS = 8;
 const MANY_CALLS = 10_000;
 
@@ -33,6 +34,9 @@ class Trace extends Watch {
     this.hit = {};
     /** @type {Realm | undefined} */
     this.realm = undefined;
+    /** @type {Map<object | null, Shape>} the latest shape of each class of result */
+    this.byPrototype = new Map();
+    this.described = 0;
   }
 
   /** @type {Watch['enter']} */
@@ -60,6 +64,20 @@ class Trace extends Watch {
 
   threw() {
     this.ended('threw');
+  }
+
+  /**
+   * Large results are slow to describe and to report, so after the first few, one stands for all of its class.
+   * @type {(value: unknown, realm: Realm) => Shape}
+   */
+  shapeOf(value, realm) {
+    if (Object(value) !== value || types.isProxy(value)) return describe(value, realm, this.guard);
+    const prototype = Object.getPrototypeOf(value);
+    const known = this.byPrototype.get(prototype);
+    if (known && ++this.described > DESCRIBED_OBJECTS) return known;
+    const shape = describe(value, realm, this.guard);
+    this.byPrototype.set(prototype, shape);
+    return shape;
   }
 
   /** @param {'present' | 'absent' | 'threw'} how */
@@ -150,7 +168,7 @@ class TracedCall extends Observer {
     const { guard, hit } = this.trace;
     const isSelf = guard.fluent && value != null && value === this.self;
     /** @type {Shape} */
-    const shape = isSelf ? { t: 'self' } : describe(value, this.realm, guard);
+    const shape = isSelf ? { t: 'self' } : this.trace.shapeOf(value, this.realm);
     keep(shape);
     if (shape.t === 'function') this.source = shape;
     if (shape.t === 'iterator' || shape.t === 'asyncIterator') {

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// digest hashes code so that a formatter changes nothing: not quotes, semicolons, trailing commas or spare parentheses.
+// digest hashes code without its layout, its style of quotes, its semicolons or its trailing commas.
 func digest(nodes ...*node) string {
 	hash := sha256.New()
 	for _, n := range nodes {
@@ -26,8 +26,7 @@ func writeShape(w io.Writer, n *node) {
 		}
 		return
 	}
-	// The tree already shows the grouping, except where parentheses end an optional chain.
-	if n.Is("parenthesized_expression", "parenthesized_type") && len(n.Kids()) == 1 && (n.Field != "object" || !strings.Contains(n.Text(), "?.")) {
+	if onlyWrapsLines(n) {
 		writeShape(w, n.Kid(0))
 		return
 	}
@@ -45,6 +44,12 @@ func writeShape(w io.Writer, n *node) {
 	_, _ = io.WriteString(w, "\x02")
 }
 
+// onlyWrapsLines reports whether a node is the parentheses that a formatter adds when it breaks a long expression.
+func onlyWrapsLines(n *node) bool {
+	return n.Is("parenthesized_expression") && len(n.Kids()) == 1 && (n.Kid(0).Is("jsx_element", "jsx_self_closing_element") ||
+		n.Parent.Is("return_statement", "throw_statement", "arrow_function", "variable_declarator"))
+}
+
 // normalText returns the text that stands for a whole node, if it has one.
 func normalText(n *node) (string, bool) {
 	switch {
@@ -52,7 +57,7 @@ func normalText(n *node) (string, bool) {
 		return "", true
 	case n.Field == "parameter" && n.Parent.Is("arrow_function"):
 		return "(" + n.Text(), true
-	case n.Is("formal_parameters") && len(n.Kids()) == 1 && identifierPattern.MatchString(n.Kid(0).Text()):
+	case n.Is("formal_parameters") && len(n.Kids()) == 1 && identifierPattern().MatchString(n.Kid(0).Text()):
 		return "(" + n.Kid(0).Text(), true
 	case n.Field == "key" && n.Is("property_identifier"), n.Named && n.Is("string"):
 		return `"` + unquote(n), true

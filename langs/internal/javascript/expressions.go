@@ -1,7 +1,6 @@
 package javascript
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -152,10 +151,10 @@ func (l *lowerer) access(n *node) *steps.Node {
 }
 
 var (
-	pureCallee = regexp.MustCompile(`^(String|Number|BigInt|Array|Set|Map|parseInt|parseFloat|isNaN|isFinite|structuredClone|require|` +
+	pureCallee = compile(`^(String|Number|BigInt|Array|Set|Map|parseInt|parseFloat|isNaN|isFinite|structuredClone|require|` +
 		`JSON\.\w+|Math\.\w+|Number\.\w+|console\.\w+|Array\.(from|of|fromAsync)|Promise\.(all|resolve)|Buffer\.from|` +
 		`Object\.(keys|values|entries|fromEntries|hasOwn|is|isFrozen|getPrototypeOf))$`)
-	volatileCallee = regexp.MustCompile(`^(Date\.now|Math\.random|performance\.now|process\.hrtime(\.bigint)?|(crypto\.)?random(UUID|Bytes|Int))$`)
+	volatileCallee = compile(`^(Date\.now|Math\.random|performance\.now|process\.hrtime(\.bigint)?|(crypto\.)?random(UUID|Bytes|Int))$`)
 )
 
 func (l *lowerer) call(n, callee *node) *steps.Node {
@@ -168,16 +167,16 @@ func (l *lowerer) call(n, callee *node) *steps.Node {
 	call := step(steps.Call, "", n, append([]*steps.Node{lowered}, l.expressions(arguments(n))...)...)
 	if root := chainOf(callee)[0].name; l.isGlobal(root) || root == "Date" {
 		name := callee.Text()
-		call.Volatile = volatileCallee.MatchString(name) || (name == "Date" && len(arguments(n)) == 0)
-		call.Builtin = !call.Volatile && (pureCallee.MatchString(name) || name == "Date" || callee.Is("import"))
+		call.Volatile = volatileCallee().MatchString(name) || (name == "Date" && len(arguments(n)) == 0)
+		call.Builtin = !call.Volatile && (pureCallee().MatchString(name) || name == "Date" || callee.Is("import"))
 	}
 	return call
 }
 
 var (
-	assertingName = regexp.MustCompile(`^(assert|expect|should|(get|find)(All)?By|waitFor)($|[A-Z_])`)
+	assertingName = compile(`^(assert|expect|should|(get|find)(All)?By|waitFor)($|[A-Z_])`)
 	// A project's own functions have these names too, so they count only where the result is dropped.
-	checkingName = regexp.MustCompile(`^(assert|expect|should|check|verify|validate|ensure|must|require|fail|reject|done)($|[A-Z_])`)
+	checkingName = compile(`^(assert|expect|should|check|verify|validate|ensure|must|require|fail|reject|done)($|[A-Z_])`)
 )
 
 // mayCheck reports whether a call may be an assertion that is not known here.
@@ -191,12 +190,12 @@ func (l *lowerer) mayCheck(call *node) bool {
 	switch {
 	case isDirect && slices.Contains(l.given, name):
 		return len(arguments(call)) > 0 || enclosingFunction(call) != l.own
-	case l.helpers.isUnseenHelper(root), assertingName.MatchString(name) && !isProduction:
+	case l.helpers.isUnseenHelper(root), assertingName().MatchString(name) && !isProduction:
 		return true
 	case slices.ContainsFunc(arguments(call), func(argument *node) bool { return l.isDone(argument) || l.isContext(argument) }):
 		return true
 	}
-	return isDropped(call) && (checkingName.MatchString(name) || isThirdParty || (isDirect && l.isOutOfSight(name)))
+	return isDropped(call) && (checkingName().MatchString(name) || isThirdParty || (isDirect && l.isOutOfSight(name)))
 }
 
 var knownGlobals = strings.Fields("setTimeout setImmediate setInterval clearTimeout clearInterval queueMicrotask resolve")

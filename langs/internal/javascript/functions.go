@@ -1,7 +1,6 @@
 package javascript
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -114,7 +113,7 @@ func holderName(n *node) string {
 	return ""
 }
 
-var noiseInTarget = regexp.MustCompile(`^(module\.)?exports\.|^this\.|\bprototype\.|\.prototype$`)
+var noiseInTarget = compile(`^(module\.)?exports\.|^this\.|\bprototype\.|\.prototype$`)
 
 // bindingName returns the name that an expression is given, with the object that it is assigned into: "Router.find".
 func bindingName(n *node) string {
@@ -134,7 +133,7 @@ func bindingName(n *node) string {
 		if target == "module.exports" || target == "exports" {
 			return defaultName
 		}
-		return noiseInTarget.ReplaceAllString(target, "")
+		return noiseInTarget().ReplaceAllString(target, "")
 	}
 	return ""
 }
@@ -153,7 +152,7 @@ func targetName(target *node) string {
 	return ""
 }
 
-var knownWrapper = regexp.MustCompile(`^(memo|forwardRef|useCallback|observer|memoize\w*|debounce|throttle|once|curry|cache|promisify)$`)
+var knownWrapper = compile(`^(memo|forwardRef|useCallback|observer|memoize\w*|debounce|throttle|once|curry|cache|promisify)$`)
 
 // wrapped returns the calls around a function that stand for it: memo(forwardRef(f)). At the top level, any
 // plain function is taken for a wrapper; a method, as in items.map(f), is not.
@@ -166,7 +165,7 @@ func wrapped(n *node, isNested bool) *node {
 		call := list.Parent
 		isOnlyFunction := !slices.ContainsFunc(list.Kids(), func(other *node) bool { return bare(other) != n && isFunction(bare(other)) })
 		isPlain := !isNested && !bare(call.Get("function")).Is("member_expression")
-		if !isOnlyFunction || (!isPlain && !knownWrapper.MatchString(calleeName(call))) {
+		if !isOnlyFunction || (!isPlain && !knownWrapper().MatchString(calleeName(call))) {
 			return n
 		}
 		n = call

@@ -126,7 +126,7 @@ func TestDigestIgnoresOnlyLayout(t *testing.T) {
 	for _, same := range [][2]string{
 		{`return g("a", {'b': 1,},);`, "// why\nreturn g('a', {b: 1})"},
 		{`return "it's"`, `return 'it\'s'`},
-		{"return (a * b) + c", "return (\n a * b + c\n)"},
+		{"return a * b + c", "return (\n a * b + c\n)"},
 		{"return x => [x,]", "return (x) => [x]"},
 		{"return `${a+b}`", "return `${ a + b }`"},
 		{"return <b>a b</b>", "return <b>\n  a\n  b\n</b>"},

@@ -3,7 +3,6 @@ package javascript
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 
 	sitter "github.com/smacker/go-tree-sitter"
@@ -19,21 +18,21 @@ type node = syntax.Node
 // masks hide valid syntax that the grammars do not know. The first group of each match is overwritten with the
 // text, and padded with spaces. A match inside a string or comment does no harm, since text comes from the original.
 var masks = []struct {
-	pattern *regexp.Regexp
+	pattern lazyRegexp
 	text    string
 }{
-	{regexp.MustCompile(`export\s+(type)\s*\*`), ""},
-	{regexp.MustCompile(`import\s+(defer|source)\s+(?:\*|\w+\s+from)`), ""},
-	{regexp.MustCompile(`from\s*['"][^'"\n]*['"][ \t]*((?:with|assert)\s*\{[^{}]*\})`), ""},
-	{regexp.MustCompile(`import\s*['"][^'"\n]*['"][ \t]*((?:with|assert)\s*\{[^{}]*\})`), ""},
-	{regexp.MustCompile(`[<,]\s*(?:const\s+)?(in\s+out|in|out)\s+[A-Z]`), ""},
-	{regexp.MustCompile(`\b((?:await[ \t]+)?using)[ \t]+[\w$]+\s*(?:[=:]|of\b)`), "const"},
-	{regexp.MustCompile(`\b(accessor)[ \t]+[#\w$]+\s*[=;:!?\n]`), ""},
-	{regexp.MustCompile(`\babstract\s+(override)\b`), ""},
-	{regexp.MustCompile(`\b(import\(\s*['"][^'"\n]*['"]\s*\))\.[A-Z]`), "_"},
-	{regexp.MustCompile(`(?m)^\s*(?:(?:public|private|protected|readonly|static)\s+)*(override|abstract|declare|accessor|async|get|set)\s*[?!]?[:=;]`), "_"},
+	{compile(`export\s+(type)\s*\*`), ""},
+	{compile(`import\s+(defer|source)\s+(?:\*|\w+\s+from)`), ""},
+	{compile(`from\s*['"][^'"\n]*['"][ \t]*((?:with|assert)\s*\{[^{}]*\})`), ""},
+	{compile(`import\s*['"][^'"\n]*['"][ \t]*((?:with|assert)\s*\{[^{}]*\})`), ""},
+	{compile(`[<,]\s*(?:const\s+)?(in\s+out|in|out)\s+[A-Z]`), ""},
+	{compile(`\b((?:await[ \t]+)?using)[ \t]+[\w$]+\s*(?:[=:]|of\b)`), "const"},
+	{compile(`\b(accessor)[ \t]+[#\w$]+\s*[=;:!?\n]`), ""},
+	{compile(`\babstract\s+(override)\b`), ""},
+	{compile(`\b(import\(\s*['"][^'"\n]*['"]\s*\))\.[A-Z]`), "_"},
+	{compile(`(?m)^\s*(?:(?:public|private|protected|readonly|static)\s+)*(override|abstract|declare|accessor|async|get|set)\s*[?!]?[:=;]`), "_"},
 	// In JSX, & is read as the start of an entity. Anywhere else | parses in its place.
-	{regexp.MustCompile(`[^&](&)(?:[^&]|$)`), "|"},
+	{compile(`[^&](&)(?:[^&]|$)`), "|"},
 }
 
 // parse returns the least damaged tree that the grammars and masks give.
@@ -76,7 +75,7 @@ func blankMark(content []byte) []byte {
 func mask(content []byte) []byte {
 	masked := slices.Clone(blankMark(content))
 	for _, each := range masks {
-		for _, match := range each.pattern.FindAllSubmatchIndex(masked, -1) {
+		for _, match := range each.pattern().FindAllSubmatchIndex(masked, -1) {
 			hidden := masked[match[2]:match[3]]
 			for i, b := range hidden {
 				if b != '\n' {

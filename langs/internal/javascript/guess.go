@@ -26,17 +26,6 @@ var resultKinds = byWord(map[string]string{
 	"unknown": "reduce slice concat from freeze structuredClone all",
 })
 
-// byWord turns lists of words inside out.
-func byWord[T comparable](lists map[T]string) map[string]T {
-	table := map[string]T{}
-	for value, words := range lists {
-		for word := range strings.FieldsSeq(words) {
-			table[word] = value
-		}
-	}
-	return table
-}
-
 func (m *module) guess(function *node) guessed { return m.guessResult(function, 0) }
 
 func (m *module) guessResult(function *node, depth int) guessed {

@@ -1,7 +1,6 @@
 package javascript
 
 import (
-	"regexp"
 	"slices"
 
 	"gutcheck/internal/source"
@@ -70,27 +69,27 @@ func (h *helperSet) lowered() map[string]*steps.Node {
 }
 
 var (
-	assertingCallee = regexp.MustCompile(`(?i)^(assert|expect)$|(^|\.)(assert|should|verify\w*|expect)(\.|$)|^t\.(is|not|true|false|truthy|falsy|deepEqual|like|throws\w*|regex|fail)$`)
-	mayAssert       = regexp.MustCompile(`(?i)assert|expect|should|\bthrow\b|\bt\.\w+\(|\bfail\b|verify`)
+	assertingCallee = compile(`(?i)^(assert|expect)$|(^|\.)(assert|should|verify\w*|expect)(\.|$)|^t\.(is|not|true|false|truthy|falsy|deepEqual|like|throws\w*|regex|fail)$`)
+	mayAssert       = compile(`(?i)assert|expect|should|\bthrow\b|\bt\.\w+\(|\bfail\b|verify`)
 )
 
 // asserts reports whether a call that stands outside any test may be an assertion on behalf of the tests around it.
 func (h *helperSet) asserts(call *node) bool {
 	c := h.canonical(call)
 	if helper := h.byName[c[0].name]; helper != nil {
-		return enclosingHook(call) != "" && mayAssert.MatchString(helper.Text())
+		return enclosingHook(call) != "" && mayAssert().MatchString(helper.Text())
 	}
 	isSetUp := c.String() == "expect.extend" || c.last().name == "should" || c.String() == "expect.addSnapshotSerializer"
-	return !isSetUp && enclosingFunction(call) != nil && assertingCallee.MatchString(c.String()) ||
+	return !isSetUp && enclosingFunction(call) != nil && assertingCallee().MatchString(c.String()) ||
 		enclosingHook(call) == "after" && h.isUnseenHelper(c[0].name)
 }
 
-var hookName = regexp.MustCompile(`(?:^|\.)(before|after)(?:Each|All)?(?:\.always)?$`)
+var hookName = compile(`(?:^|\.)(before|after)(?:Each|All)?(?:\.always)?$`)
 
 // enclosingHook returns "before" or "after" for a node in such a hook.
 func enclosingHook(n *node) string {
 	for call := n.Ancestor("call_expression"); call != nil; call = call.Ancestor("call_expression") {
-		if match := hookName.FindStringSubmatch(targetName(call.Get("function"))); match != nil {
+		if match := hookName().FindStringSubmatch(targetName(call.Get("function"))); match != nil {
 			return match[1]
 		}
 	}
@@ -111,11 +110,11 @@ func (h *helperSet) isUnseenHelper(name string) bool {
 	target, _ := resolve(h.tree, h.path, from.specifier)
 	return target != "" && (Language{}).Role(target) != source.Production && source.Cached(h.tree, assertingKey{target}, func() bool {
 		content := h.tree.Read(target)
-		return mayAssert.Match(content) || reexport.Match(content)
+		return mayAssert().Match(content) || reexport().Match(content)
 	})
 }
 
-var reexport = regexp.MustCompile(`export\s*(\*|\{[^}]*\})\s*from`)
+var reexport = compile(`export\s*(\*|\{[^}]*\})\s*from`)
 
 // origin says where an imported name comes from.
 func (h *helperSet) origin(name string) (isProduction, isThirdParty bool) {

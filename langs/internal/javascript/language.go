@@ -3,7 +3,6 @@ package javascript
 
 import (
 	"fmt"
-	"regexp"
 
 	"gutcheck/internal/source"
 	"gutcheck/langs/internal/syntax"
@@ -15,7 +14,7 @@ type Language struct{}
 // Name implements source.Language.
 func (Language) Name() string { return "javascript" }
 
-var generatedHeader = regexp.MustCompile(`(?i)@generated\b|\bdo not edit\b|^(this (file|code) (is|was|has been) )?(auto-?|automatically )generated\b|^(code )?generated (by|with|from)\b`)
+var generatedHeader = compile(`(?i)@generated\b|\bdo not edit\b|^(this (file|code) (is|was|has been) )?(auto-?|automatically )generated\b|^(code )?generated (by|with|from)\b`)
 
 // Parse implements source.Language.
 func (l Language) Parse(tree *source.Tree, path string, content []byte) (*source.File, error) {
@@ -49,7 +48,7 @@ func (l Language) Parse(tree *source.Tree, path string, content []byte) (*source
 func (m *module) isGenerated(comments []source.Comment) bool {
 	first := m.root.Kid(0)
 	for _, comment := range comments {
-		if (first == nil || comment.EndLine <= first.Line) && generatedHeader.MatchString(comment.Text) {
+		if (first == nil || comment.EndLine <= first.Line) && generatedHeader().MatchString(comment.Text) {
 			return true
 		}
 	}

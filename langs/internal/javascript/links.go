@@ -1,7 +1,6 @@
 package javascript
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,16 +10,16 @@ import (
 // Links reads text rather than syntax, to be cheap. A match in a comment only makes a test a candidate.
 // Each pattern starts with a literal, which the regexp package searches for quickly.
 var (
-	loads = []*regexp.Regexp{
-		regexp.MustCompile(`from\s*['"]([^'"\n]+)['"]`),
-		regexp.MustCompile("import\\s*\\(?\\s*['\"`]([^'\"`\\n]+)['\"`]"),
-		regexp.MustCompile("require\\s*\\(\\s*['\"`]([^'\"`\\n]+)['\"`]"),
+	loads = []lazyRegexp{
+		compile(`from\s*['"]([^'"\n]+)['"]`),
+		compile("import\\s*\\(?\\s*['\"`]([^'\"`\\n]+)['\"`]"),
+		compile("require\\s*\\(\\s*['\"`]([^'\"`\\n]+)['\"`]"),
 	}
 	// Such as vi.importActual, proxyquire, or the path of a worker.
-	mentions      = regexp.MustCompile(`\(\s*['"](\.\.?/[^'"\n]*)['"]`)
-	computedLoads = []*regexp.Regexp{
-		regexp.MustCompile(`require\s*\(\s*(?:[^'"\s)]|'[^'\n]*'\s*\+|"[^"\n]*"\s*\+)`),
-		regexp.MustCompile(`import(?:\s*\(\s*(?:[^'"\s)]|'[^'\n]*'\s*\+|"[^"\n]*"\s*\+)|\.meta\.glob)`),
+	mentions      = compile(`\(\s*['"](\.\.?/[^'"\n]*)['"]`)
+	computedLoads = []lazyRegexp{
+		compile(`require\s*\(\s*(?:[^'"\s)]|'[^'\n]*'\s*\+|"[^"\n]*"\s*\+)`),
+		compile(`import(?:\s*\(\s*(?:[^'"\s)]|'[^'\n]*'\s*\+|"[^"\n]*"\s*\+)|\.meta\.glob)`),
 	}
 	// These run code that no import names.
 	launchers = strings.Fields("child_process worker_threads cluster vm execa cross-spawn tinyexec nano-spawn zx shelljs " +
@@ -32,19 +31,19 @@ func (l Language) Links(tree *source.Tree, path string) source.Links {
 	text := string(tree.Read(path))
 	var links source.Links
 	for _, pattern := range loads {
-		for _, match := range pattern.FindAllStringSubmatch(text, -1) {
+		for _, match := range pattern().FindAllStringSubmatch(text, -1) {
 			target, isKnown := resolve(tree, path, match[1])
 			links.Files = append(links.Files, target)
 			links.Open = links.Open || !isKnown || slices.Contains(launchers, strings.TrimPrefix(match[1], "node:"))
 		}
 	}
-	for _, match := range mentions.FindAllStringSubmatch(text, -1) {
+	for _, match := range mentions().FindAllStringSubmatch(text, -1) {
 		target, _ := resolve(tree, path, match[1])
 		links.Files = append(links.Files, target)
 	}
 	slices.Sort(links.Files)
 	links.Files = slices.DeleteFunc(slices.Compact(links.Files), func(file string) bool { return file == "" })
-	links.Open = links.Open || slices.ContainsFunc(computedLoads, func(pattern *regexp.Regexp) bool { return pattern.MatchString(text) })
+	links.Open = links.Open || slices.ContainsFunc(computedLoads, func(pattern lazyRegexp) bool { return pattern().MatchString(text) })
 	// A test that loads nothing of the project gets it from a set-up file.
 	links.Open = links.Open || (len(links.Files) == 0 && l.Role(path) == source.TestCode)
 	links.Aliases = aliases(tree, path, text)
@@ -52,33 +51,33 @@ func (l Language) Links(tree *source.Tree, path string) source.Links {
 }
 
 const (
-	word   = `([\pL_$][\pL\pN_$]*)`
+	word   = `([\w$[:^ascii:]]+)`
 	quoted = `['"]([^'"\n]+)['"]`
 	ending = `[ \t]*(?:;|\r?\n|$)`
 )
 
 var (
-	clauses = []*regexp.Regexp{
-		regexp.MustCompile(`import\s*(?:[\w$]+\s*,\s*)?\{([^{}]*)\}\s*from\s*` + quoted),
-		regexp.MustCompile(`export\s*\{([^{}]*)\}(?:\s*from\s*` + quoted + `)?`),
+	clauses = []lazyRegexp{
+		compile(`import\s*(?:[\w$]+\s*,\s*)?\{([^{}]*)\}\s*from\s*` + quoted),
+		compile(`export\s*\{([^{}]*)\}(?:\s*from\s*` + quoted + `)?`),
 	}
-	renamed        = regexp.MustCompile(word + `(?:\s+as\s+` + word + `)?\s*(?:,|$)`)
-	defaultImports = []*regexp.Regexp{
-		regexp.MustCompile(`import\s+` + word + `\s*(?:,[^'";]*?)?\bfrom\s*` + quoted),
-		regexp.MustCompile(` ` + word + `\s*=\s*require\(\s*` + quoted + `\s*\)` + ending),
+	renamed        = compile(word + `(?:\s+as\s+` + word + `)?\s*(?:,|$)`)
+	defaultImports = []lazyRegexp{
+		compile(`import\s+` + word + `\s*(?:,[^'";]*?)?\bfrom\s*` + quoted),
+		compile(` ` + word + `\s*=\s*require\(\s*` + quoted + `\s*\)` + ending),
 	}
-	defaultExports = []*regexp.Regexp{
-		regexp.MustCompile(`export\s+default\s+` + word + ending),
-		regexp.MustCompile(`module\.exports\s*=\s*` + word + ending),
+	defaultExports = []lazyRegexp{
+		compile(`export\s+default\s+` + word + ending),
+		compile(`module\.exports\s*=\s*` + word + ending),
 	}
 	// In both, the first name is new.
-	assignedAliases = []*regexp.Regexp{
-		regexp.MustCompile(`export\s+const\s+` + word + `\s*=\s*` + word + ending),
-		regexp.MustCompile(`exports\.` + word + `\s*=\s*` + word + ending),
+	assignedAliases = []lazyRegexp{
+		compile(`export\s+const\s+` + word + `\s*=\s*` + word + ending),
+		compile(`exports\.` + word + `\s*=\s*` + word + ending),
 	}
-	exportedObject   = regexp.MustCompile(`module\.exports\s*=\s*\{([^{}]*)\}`)
-	destructuredLoad = regexp.MustCompile(`\{([^{}]*)\}\s*=\s*(?:require|await import)\(`)
-	pairs            = regexp.MustCompile(word + `\s*:\s*` + word + `\s*(?:,|$)`)
+	exportedObject   = compile(`module\.exports\s*=\s*\{([^{}]*)\}`)
+	destructuredLoad = compile(`\{([^{}]*)\}\s*=\s*(?:require|await import)\(`)
+	pairs            = compile(word + `\s*:\s*` + word + `\s*(?:,|$)`)
 )
 
 func aliases(tree *source.Tree, path, text string) []source.Alias {
@@ -100,7 +99,7 @@ func aliases(tree *source.Tree, path, text string) []source.Alias {
 		return defaultExport(target)
 	}
 	eachMatch(text, clauses, func(clause []string) {
-		for _, names := range renamed.FindAllStringSubmatch(clause[1], -1) {
+		for _, names := range renamed().FindAllStringSubmatch(clause[1], -1) {
 			if names[2] == "" {
 				names[2] = names[1]
 			}
@@ -110,18 +109,18 @@ func aliases(tree *source.Tree, path, text string) []source.Alias {
 	eachMatch(text, defaultImports, func(match []string) { add(match[1], in(match[2], defaultName)) })
 	eachMatch(text, defaultExports, func(match []string) { add(defaultExport(path), match[1]) })
 	eachMatch(text, assignedAliases, func(match []string) { add(in("", match[1]), match[2]) })
-	for _, object := range exportedObject.FindAllStringSubmatch(text, -1) {
-		eachMatch(object[1], []*regexp.Regexp{pairs}, func(pair []string) { add(pair[1], pair[2]) })
+	for _, object := range exportedObject().FindAllStringSubmatch(text, -1) {
+		eachMatch(object[1], []lazyRegexp{pairs}, func(pair []string) { add(pair[1], pair[2]) })
 	}
-	for _, pattern := range destructuredLoad.FindAllStringSubmatch(text, -1) {
-		eachMatch(pattern[1], []*regexp.Regexp{pairs}, func(pair []string) { add(pair[2], pair[1]) })
+	for _, pattern := range destructuredLoad().FindAllStringSubmatch(text, -1) {
+		eachMatch(pattern[1], []lazyRegexp{pairs}, func(pair []string) { add(pair[2], pair[1]) })
 	}
 	return slices.DeleteFunc(found, func(alias source.Alias) bool { return alias.Of == defaultExport("") })
 }
 
-func eachMatch(text string, patterns []*regexp.Regexp, use func([]string)) {
+func eachMatch(text string, patterns []lazyRegexp, use func([]string)) {
 	for _, pattern := range patterns {
-		for _, match := range pattern.FindAllStringSubmatch(text, -1) {
+		for _, match := range pattern().FindAllStringSubmatch(text, -1) {
 			use(match)
 		}
 	}

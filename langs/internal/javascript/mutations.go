@@ -2,7 +2,6 @@ package javascript
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -50,9 +49,9 @@ func (m *module) mutations() []mutation {
 }
 
 var (
-	logging = regexp.MustCompile(`(?i)^(.*\.)?#?_?(console|log|logger|logging|debug|trace|tracer|metrics|telemetry)(\.\w+)?$|` +
+	logging = compile(`(?i)^(.*\.)?#?_?(console|log|logger|logging|debug|trace|tracer|metrics|telemetry)(\.\w+)?$|` +
 		`^(.*\.)?(warn|debuglog|emitWarning|captureStackTrace|deprecate)$|^(assert|invariant)(\.\w+)?$`)
-	errorClass = regexp.MustCompile(`(Error|Exception)$`)
+	errorClass = compile(`(Error|Exception)$`)
 )
 
 // isNoise reports whether mutants in a node would not be worth a test: logging, error messages and types.
@@ -63,9 +62,9 @@ func isNoise(n *node) bool {
 		return true
 	case "call_expression":
 		callee := targetName(n.Get("function"))
-		return logging.MatchString(callee) && !strings.HasPrefix(callee, "Math.") && isDropped(n)
+		return logging().MatchString(callee) && !strings.HasPrefix(callee, "Math.") && isDropped(n)
 	case "new_expression":
-		return errorClass.MatchString(n.Get("constructor").Text())
+		return errorClass().MatchString(n.Get("constructor").Text())
 	case "if_statement":
 		return n.Get("alternative") == nil && onlyLogs(n.Get("consequence"))
 	}

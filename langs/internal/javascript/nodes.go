@@ -1,7 +1,6 @@
 package javascript
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -138,7 +137,7 @@ func isString(n *node) bool {
 	return n.Is("string") || (n.Is("template_string") && n.Child("template_substitution") == nil)
 }
 
-var escapes = regexp.MustCompile(`(?s)(?:\\u[0-9a-fA-F]{4})+|\\(?:u\{[0-9a-fA-F]+\}|x[0-9a-fA-F]{2}|\r\n|.)`)
+var escapes = compile(`(?s)(?:\\u[0-9a-fA-F]{4})+|\\(?:u\{[0-9a-fA-F]+\}|x[0-9a-fA-F]{2}|\r\n|.)`)
 
 // unquote returns the value of a string literal, or the text of any other node.
 func unquote(n *node) string {
@@ -154,7 +153,7 @@ func unescape(text string) string {
 	if !strings.Contains(text, `\`) {
 		return text
 	}
-	return escapes.ReplaceAllStringFunc(text, func(escape string) string {
+	return escapes().ReplaceAllStringFunc(text, func(escape string) string {
 		if i := strings.IndexByte("nrtbfv0", escape[1]); i >= 0 {
 			return "\n\r\t\b\f\v\x00"[i : i+1]
 		}
@@ -173,7 +172,7 @@ func unescape(text string) string {
 	})
 }
 
-var identifierPattern = regexp.MustCompile(`^[\pL_$][\pL\pN_$]*$`)
+var identifierPattern = compile(`^[\w$[:^ascii:]]+$`)
 
 // templatePart is some text of a template, and the substitution after it, if any.
 type templatePart struct {

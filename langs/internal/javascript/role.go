@@ -2,7 +2,6 @@ package javascript
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -23,9 +22,9 @@ var (
 	outerTestFolders    = []string{"spec", "specs", "e2e"}
 	sourceFolders       = []string{"src", "lib", "app"}
 
-	ignoredStem = regexp.MustCompile(`[.-](min|bundle)$|\.(d|generated|gen|stories|test-d|spec-d|bench|fixtures?)$|_pb$|^\.pnp`)
-	toolStem    = regexp.MustCompile(`\.(config|conf|workspace)(\.\w+)?$|^\.|^(?i:gulpfile|gruntfile)`)
-	testStem    = regexp.MustCompile(`[._-]test$|\.(tests|spec|e2e|e2e-spec|cy)$|^tests?$|^(setupTests|(jest|vitest|mocha|test)[.-]setup|test-?([uU]tils|[hH]elpers?))$`)
+	ignoredStem = compile(`[.-](min|bundle)$|\.(d|generated|gen|stories|test-d|spec-d|bench|fixtures?)$|_pb$|^\.pnp`)
+	toolStem    = compile(`\.(config|conf|workspace)(\.\w+)?$|^\.|^(?i:gulpfile|gruntfile)`)
+	testStem    = compile(`[._-]test$|\.(tests|spec|e2e|e2e-spec|cy)$|^tests?$|^(setupTests|(jest|vitest|mocha|test)[.-]setup|test-?([uU]tils|[hH]elpers?))$`)
 )
 
 // Role implements source.Language.
@@ -35,7 +34,7 @@ func (Language) Role(name string) source.Role {
 		return source.Foreign
 	}
 	stem := strings.TrimSuffix(path.Base(name), extension)
-	isTest, inSources := testStem.MatchString(stem), false
+	isTest, inSources := testStem().MatchString(stem), false
 	role := source.Production
 	for folder := range strings.SplitSeq(path.Dir(name), "/") {
 		switch {
@@ -53,7 +52,7 @@ func (Language) Role(name string) source.Role {
 	switch {
 	case isTest:
 		return source.TestCode
-	case ignoredStem.MatchString(stem), !inSources && toolStem.MatchString(stem):
+	case ignoredStem().MatchString(stem), !inSources && toolStem().MatchString(stem):
 		return source.Ignored
 	}
 	return role

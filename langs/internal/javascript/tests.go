@@ -145,7 +145,7 @@ func (m *module) test(t placedTest, helpers *helperSet) source.Test {
 	case body == nil:
 		test.Disabled = true
 	case isFunction(body):
-		test.Disabled = test.Disabled || skipsItself.MatchString(body.Get("body").Kid(0).Text())
+		test.Disabled = test.Disabled || skipsItself().MatchString(body.Get("body").Kid(0).Text())
 		test.Body = l.test(body, t.table != nil)
 	case helpers.byName[body.Text()] != nil:
 		test.Body = l.macroCall(body, rest[1:])
@@ -158,7 +158,7 @@ func (m *module) test(t placedTest, helpers *helperSet) source.Test {
 	return test
 }
 
-var skipsItself = regexp.MustCompile(`^(return\s+)?(this|t|ctx|context)\.(skip|todo)\(\s*(['"` + "`" + `)])`)
+var skipsItself = compile(`^(return\s+)?(this|t|ctx|context)\.(skip|todo)\(\s*(['"` + "`" + `)])`)
 
 func hasTitle(call *node, helpers *helperSet) bool {
 	first := arguments(call)[0]
@@ -168,7 +168,7 @@ func hasTitle(call *node, helpers *helperSet) bool {
 
 const anyTitle = `(?s)^.*$`
 
-var placeholder = regexp.MustCompile(`%[sdifjoOpc#$%]|\$[\w#]+(\.\w+)*`)
+var placeholder = compile(`%[sdifjoOpc#$%]|\$[\w#]+(\.\w+)*`)
 
 // titleOf returns a title as written, and a pattern for it if the runner's may differ.
 func titleOf(d definition) (title, pattern string) {
@@ -179,7 +179,7 @@ func titleOf(d definition) (title, pattern string) {
 	quote := func(text string) string {
 		fixed := []string{text}
 		if d.table != nil {
-			fixed = placeholder.Split(text, -1)
+			fixed = placeholder().Split(text, -1)
 		}
 		for i, part := range fixed {
 			fixed[i] = regexp.QuoteMeta(part)
@@ -211,16 +211,16 @@ func titlePattern(n *node, quote func(string) string) string {
 
 // pins are the ways to assert a value, each with a sign that a test is written that way.
 var pins = []struct {
-	sign *regexp.Regexp
+	sign lazyRegexp
 	pin  string
 }{
-	{regexp.MustCompile(`\bt\.assert\.`), "t.assert.deepStrictEqual({call}, {result});"},
-	{regexp.MustCompile(`\)\s*\.(not\.)?to\.`), "expect({call}).to.deep.equal({result});"},
-	{regexp.MustCompile(`\.should\.`), "{call}.should.eql({result});"},
-	{regexp.MustCompile(`\bexpect\(`), "expect({call}).toEqual({result});"},
-	{regexp.MustCompile(`\bassert\b`), "assert.deepStrictEqual({call}, {result});"},
-	{regexp.MustCompile(`\bt\.(is|true|truthy|deepEqual|pass)\(|['"]ava['"]`), "t.deepEqual({call}, {result});"},
-	{regexp.MustCompile(`['"]node:test['"]`), "assert.deepStrictEqual({call}, {result});"},
+	{compile(`\bt\.assert\.`), "t.assert.deepStrictEqual({call}, {result});"},
+	{compile(`\)\s*\.(not\.)?to\.`), "expect({call}).to.deep.equal({result});"},
+	{compile(`\.should\.`), "{call}.should.eql({result});"},
+	{compile(`\bexpect\(`), "expect({call}).toEqual({result});"},
+	{compile(`\bassert\b`), "assert.deepStrictEqual({call}, {result});"},
+	{compile(`\bt\.(is|true|truthy|deepEqual|pass)\(|['"]ava['"]`), "t.deepEqual({call}, {result});"},
+	{compile(`['"]node:test['"]`), "assert.deepStrictEqual({call}, {result});"},
 }
 
 func (m *module) pinFor(call, body *node) string {
@@ -243,7 +243,7 @@ func (m *module) filePin() string {
 
 func pinIn(text []byte) string {
 	for _, each := range pins {
-		if each.sign.Match(text) {
+		if each.sign().Match(text) {
 			return each.pin
 		}
 	}
