@@ -35,7 +35,9 @@ func Check(ctx context.Context, planted probe.Planted) error {
 	if err := plant(ctx, dir, planted.Files, planted.Links); err != nil {
 		return err
 	}
-	report, err := probe.Run(ctx, probe.Options{Dir: dir, Runner: planted.Runner, Env: planted.Env, NoCache: true})
+	report, err := probe.Run(ctx, probe.Options{
+		Dir: dir, Runner: planted.Runner, TestCommand: planted.TestCommand, JUnitXML: planted.JUnitXML, Env: planted.Env, NoCache: true,
+	})
 	if err == nil {
 		err = judgedRight(report)
 	}

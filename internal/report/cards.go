@@ -28,7 +28,7 @@ func (s *screen) cards(findings []Finding, limit int) string {
 func (s *screen) card(f Finding) string {
 	card := &screen{Style: Style{Dir: s.Dir}}
 	card.line(card.paint(strings.ToUpper(f.label())+" "+s.where(f.Place)), " ", card.paint(f.Subject))
-	rows := slices.Concat([]Fact{{"evidence", f.Message}}, f.evidence(), []Fact{{"do", f.Advice}, {"write", f.Code}, {"check", f.Verify}})
+	rows := slices.Concat([]Fact{{"evidence", f.Message}}, f.evidence(s.Dir), []Fact{{"do", f.Advice}, {"write", f.Code}, {"check", f.Verify}})
 	for _, row := range facts(rows...) {
 		card.verbatim("  "+row.Label+": ", bodyIndent, row.Text)
 	}

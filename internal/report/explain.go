@@ -8,6 +8,7 @@ import (
 
 	"github.com/fatih/color"
 
+	"gutcheck/internal/proc"
 	"gutcheck/internal/text"
 	"gutcheck/probe"
 )
@@ -73,8 +74,11 @@ func (s *screen) receipt(f Finding, evidence probe.Evidence) {
 	if len(evidence.Values) > 0 {
 		s.line()
 	}
+	if evidence.Replay != "" && s.elsewhere() {
+		evidence.Replay = "(" + proc.Quote("cd", s.Dir) + " && " + evidence.Replay + ")"
+	}
 	f.Facts = facts(Fact{"real calls", strings.Join(evidence.Calls, "\n")}, Fact{"note", strings.Join(evidence.Notes, "\n")}, Fact{"replay", evidence.Replay})
-	s.facts(bodyIndent, f.evidence())
+	s.facts(bodyIndent, f.evidence(s.Dir))
 	s.advice(f.Advice, f.Code)
 }
 

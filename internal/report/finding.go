@@ -4,6 +4,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -27,6 +28,9 @@ type Finding struct {
 	Advice, Code string
 	// Verify is the command that shows the finding is fixed.
 	Verify string
+
+	// tests are those that the finding rests on. Their paths depend on the format.
+	tests []probe.Test
 }
 
 // Fact is one piece of evidence. Its Text may have several lines.
@@ -126,7 +130,7 @@ func changeFinding(change probe.Change) Finding {
 	return Finding{
 		Finding: change.Finding, Place: change.Place, Rule: rule, Subject: nameOf(change), Verify: verify(change.ID),
 		Message: cmp.Or(evidence.Detail, rule.Summary), Advice: cmp.Or(evidence.Advice, rule.Help),
-		Facts: facts(Fact{"tests", listTests(evidence.Blocks)}),
+		tests: evidence.Blocks,
 	}
 }
 
@@ -154,12 +158,10 @@ func mutantFinding(mutant probe.LineMutant, rule Rule) Finding {
 	f := Finding{
 		Finding: mutant.Finding, Place: mutant.Place, Column: mutant.Column, EndLine: mutant.EndLine, EndColumn: mutant.EndColumn,
 		Rule: rule, Subject: mutant.Function, Message: rule.Summary, Advice: rule.Help, Verify: verify(mutant.ID),
-		Facts: facts(
-			Fact{"edit", editOf(mutant)}, Fact{"inputs", listSome(mutant.Inputs)},
-			Fact{"tests", listTests(mutant.CoveredBy)}, Fact{"why", mutant.Detail},
-		),
+		Facts: facts(Fact{"edit", editOf(mutant)}, Fact{"inputs", listSome(mutant.Inputs)}, Fact{"why", mutant.Detail}),
+		tests: mutant.CoveredBy,
 	}
-	if mutant.Missing != "" {
+	if mutant.Missing != "" && rule == SurvivedMutant {
 		f.Advice = "Add the missing case: " + mutant.Missing
 	}
 	return f
@@ -174,10 +176,10 @@ func facts(all ...Fact) []Fact {
 	return slices.DeleteFunc(all, func(fact Fact) bool { return fact.Text == "" })
 }
 
-func listTests(tests []probe.Test) string {
+func listTests(dir string, tests []probe.Test) string {
 	var names []string
 	for _, test := range tests {
-		names = append(names, where(test.Place)+"  "+strings.ReplaceAll(test.Name, "\n", `\n`))
+		names = append(names, whereFrom(dir, test.Place)+"  "+strings.ReplaceAll(test.Name, "\n", `\n`))
 	}
 	return listSome(names)
 }
@@ -203,6 +205,14 @@ func where(place probe.Place) string {
 		return place.File
 	}
 	return fmt.Sprintf("%s:%d", place.File, place.Line)
+}
+
+// whereFrom gives a place in dir as it is reached from outside.
+func whereFrom(dir string, place probe.Place) string {
+	if place.File != "" {
+		place.File = filepath.ToSlash(filepath.Join(dir, place.File))
+	}
+	return where(place)
 }
 
 func (f Finding) rank() int {
@@ -233,15 +243,15 @@ func (f Finding) level() Level {
 	return f.Rule.Level
 }
 
-// evidence is the Facts, and the decision that settled the finding.
-func (f Finding) evidence() []Fact {
-	if f.Settled == nil {
-		return f.Facts
-	}
-	return append(slices.Clip(f.Facts), Fact{"settled", settlement(*f.Settled)})
+// evidence is the Facts, the tests with dir before their paths, and the decision that settled the finding.
+func (f Finding) evidence(dir string) []Fact {
+	return slices.Concat(f.Facts, facts(Fact{"tests", listTests(dir, f.tests)}, Fact{"settled", settlement(f.Settled)}))
 }
 
-func settlement(settled probe.Settlement) string {
+func settlement(settled *probe.Settlement) string {
+	if settled == nil {
+		return ""
+	}
 	words := map[probe.SettlementKind]string{
 		probe.Ignored: "ignored", probe.Proposed: "an agent proposes to ignore it", probe.InBaseline: "in the baseline",
 	}[settled.Kind]
@@ -252,9 +262,9 @@ func settlement(settled probe.Settlement) string {
 }
 
 // prose is the whole finding as plain lines, for formats that have one text field.
-func (f Finding) prose() string {
+func (f Finding) prose(dir string) string {
 	lines := []string{strings.TrimPrefix(f.Subject+": "+f.Message, ": ")}
-	for _, fact := range f.evidence() {
+	for _, fact := range f.evidence(dir) {
 		lines = append(lines, fact.Label+": "+fact.Text)
 	}
 	return text.Visible(strings.TrimSpace(strings.Join(append(lines, f.Advice, f.Code), "\n")))

@@ -35,7 +35,7 @@ func writeGitHub(w io.Writer, doc Document, _ Style) error {
 		if f.Column > 0 && f.EndLine == f.Line { // GitHub takes columns only within one line
 			properties += fmt.Sprintf(",endLine=%d,col=%d,endColumn=%d", f.EndLine, f.Column, f.EndColumn)
 		}
-		out.WriteString(annotation(f.level(), properties+",title="+propertyEscapes.Replace(doc.Command+": "+f.label()), f.prose()))
+		out.WriteString(annotation(f.level(), properties+",title="+propertyEscapes.Replace(doc.Command+": "+f.label()), f.prose(doc.Dir)))
 	}
 	for _, warning := range doc.Warnings {
 		out.WriteString(Annotation(Warning, warning))

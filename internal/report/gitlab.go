@@ -13,7 +13,7 @@ func writeGitLab(w io.Writer, doc Document, _ Style) error {
 	for i, fingerprint := range doc.fingerprints() {
 		f := doc.Findings[i]
 		issues = append(issues, object{
-			"description": strings.Join(strings.Fields(f.prose()), " "),
+			"description": strings.Join(strings.Fields(f.prose(doc.Dir)), " "),
 			"check_name":  "gutcheck/" + f.Rule.ID,
 			"fingerprint": fingerprint,
 			"severity":    map[Level]string{Error: "major", Warning: "minor", Note: "info"}[f.level()],

@@ -96,6 +96,9 @@ func writeHTML(w io.Writer, doc Document, _ Style) error {
 func (p *page) addRun(r probe.Report) {
 	p.Sentences = summarySentences(r)
 	p.About = []Fact{{"since", r.Since}, {"base", r.Base[:min(len(r.Base), 7)]}, {"runners", strings.Join(r.Runners, ", ")}}
+	if r.Dir != "." {
+		p.About = slices.Insert(p.About, 0, Fact{"folder", r.Dir})
+	}
 	for _, change := range worstChangesFirst(r.Changes) {
 		c := p.functionCard(change)
 		p.Functions, p.Verdicts = append(p.Functions, c), counted(p.Verdicts, c.Label, c.Tone)
@@ -123,7 +126,7 @@ func (p *page) functionCard(change probe.Change) card {
 	if change.Status != probe.Proven {
 		c.Finding = changeFinding(change)
 	}
-	c.Facts = c.evidence()
+	c.Facts = c.evidence("")
 	for _, mutant := range p.run.Mutants {
 		if mutant.Status == probe.MutantInvalid || !holds(change, mutant) {
 			continue
@@ -156,7 +159,7 @@ func (p *page) addProblems() {
 			continue
 		}
 		c := card{Finding: f, Label: strings.ReplaceAll(f.Rule.ID, "-", " "), Tone: levelTones[f.level()], Open: !excused(f.Finding)}
-		c.Tags, c.Facts = []string{c.Label}, f.evidence()
+		c.Tags, c.Facts = []string{c.Label}, f.evidence("")
 		if f.Rule == HollowTest && p.run != nil {
 			test := p.run.Hollow[slices.IndexFunc(p.run.Hollow, func(t probe.HollowTest) bool { return t.Finding == f.Finding && t.Place == f.Place })]
 			c.Evidence, c.EndLine = test.Evidence, test.EndLine

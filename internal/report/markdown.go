@@ -31,7 +31,7 @@ func Markdown(doc Document, limit int) string {
 	}
 	for _, f := range doc.Findings {
 		// The table below has all that there is to say of these.
-		if f.Rule != NotProbed && (f.Rule != Untested || len(f.evidence()) > 0) && !f.settledAs(probe.InBaseline) {
+		if f.Rule != NotProbed && (f.Rule != Untested || len(f.evidence(doc.Dir)) > 0) && !f.settledAs(probe.InBaseline) {
 			parts = append(parts, markdownFinding(doc, f))
 		}
 	}
@@ -43,10 +43,10 @@ func Markdown(doc Document, limit int) string {
 
 func markdownFinding(doc Document, f Finding) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "\n### %s %s: %s\n\n", levelEmoji[f.level()], f.label(), strings.TrimSpace(code(doc.place(f.Place))+" "+code(f.Subject)))
+	fmt.Fprintf(&out, "\n### %s %s: %s\n\n", levelEmoji[f.level()], f.label(), strings.TrimSpace(code(whereFrom(doc.Dir, f.Place))+" "+code(f.Subject)))
 	fmt.Fprintf(&out, "%s\n", escape(f.Message))
 	var evidence screen
-	if evidence.facts(0, f.evidence()); evidence.out.Len() > 0 {
+	if evidence.facts(0, f.evidence(doc.Dir)); evidence.out.Len() > 0 {
 		out.WriteString(fenced(evidence.out.String()))
 	}
 	if f.Advice != "" {
@@ -72,16 +72,12 @@ func verdictTable(doc Document) []string {
 			tests = strings.TrimSuffix(fmt.Sprintf("%s and %d more", code(blocks[0].Name), len(blocks)-1), " and 0 more")
 		}
 		rows = append(rows, fmt.Sprintf("| %s %s | %s | %s | %s |\n",
-			statusEmoji[change.Status], escape(verdict), code(nameOf(change)), code(doc.place(change.Place)), tests))
+			statusEmoji[change.Status], escape(verdict), code(nameOf(change)), code(whereFrom(doc.Dir, change.Place)), tests))
 	}
 	if len(rows) > 0 {
 		rows[0] = "\n### Functions\n\n| Verdict | Function | Where | Tests |\n| --- | --- | --- | --- |\n" + rows[0]
 	}
 	return rows
-}
-
-func (d Document) place(place probe.Place) string {
-	return where(probe.Place{File: d.fromRoot(place.File), Line: place.Line})
 }
 
 // The zero-width spaces keep a code host from turning text into a mention or a link to an issue.

@@ -158,6 +158,10 @@ func TestStyle(t *testing.T) {
 	assert.Contains(t, out.String(), "\x1b[36mmy app/test/cart.test.mjs:5\x1b[0m")
 	assert.Contains(t, out.String(), "    The test compares computeTotal with itself, so it passes\n    with any wrong result.\n")
 	assert.Contains(t, out.String(), "gutcheck 'my app/' --explain 'my app/test/cart.test.mjs:5'")
+	assert.Contains(t, out.String(), "my app/test/cart.test.mjs:15  a new cart is empty")
+
+	require.NoError(t, report.Explain(&out, saved(t), report.Style{Dir: "my app"}))
+	assert.Contains(t, out.String(), "(cd 'my app' && gutcheck --explain src/cart.mjs:6 --isolate --no-cache)")
 }
 
 func TestCardsStayWithinTheirLimit(t *testing.T) {
@@ -170,4 +174,19 @@ func TestCardsStayWithinTheirLimit(t *testing.T) {
 	}
 	assert.Contains(t, report.Cards(findings, 500), "check: gutcheck verify 9ac3b2\n\n… and 8 more findings.")
 	assert.Equal(t, whole, report.Cards(findings, len(whole)+2))
+}
+
+func TestPatchOutcomes(t *testing.T) {
+	red := []probe.FailingTest{{Test: probe.Test{Place: probe.Place{File: "a.test.js", Line: 3}, Name: "adds"}, Message: "1 !== 2"}}
+	for want, result := range map[string]probe.PatchResult{
+		"✓ The mutation of a.js was killed by 1 test.\n\n  killed by  a.test.js:3  adds\n    runner  1 !== 2\n": {Killed: true, KilledBy: red, Tests: 2},
+		"✗ The mutation of a.js survived. 2 tests passed with it.\n":                                            {Tests: 2},
+		"✗ The mutation of a.js survived. No test reaches it.\n":                                                {Detail: "No test reaches it."},
+		"○ The mutation of a.js could not be judged.\n":                                                         {Tests: 2, Detail: "It does not compile."},
+	} {
+		var out strings.Builder
+		result.File = "a.js"
+		require.NoError(t, report.Patch(&out, result, report.Style{}))
+		assert.True(t, strings.HasPrefix(out.String(), want), out.String())
+	}
 }

@@ -30,7 +30,7 @@ func writeSARIF(w io.Writer, doc Document, _ Style) error {
 		}
 		results = append(results, object{
 			"ruleId": f.Rule.ID, "ruleIndex": slices.Index(ids, f.Rule.ID), "level": f.level().String(),
-			"message":             object{"text": sarifEscapes.Replace(f.prose())},
+			"message":             object{"text": sarifEscapes.Replace(f.prose(doc.Dir))},
 			"locations":           []object{sarifLocation(doc, f)},
 			"partialFingerprints": object{"gutcheck/v1": fingerprint},
 		})

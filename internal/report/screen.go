@@ -64,10 +64,10 @@ func (s *screen) facts(indent int, facts []Fact) {
 }
 
 // where gives a place as it is reached from the user's folder.
-func (s *screen) where(place probe.Place) string {
-	place.File = filepath.ToSlash(filepath.Join(s.Dir, place.File))
-	return where(place)
-}
+func (s *screen) where(place probe.Place) string { return whereFrom(s.Dir, place) }
+
+// elsewhere says that the probed folder is not the user's.
+func (s *screen) elsewhere() bool { return filepath.Clean(s.Dir) != "." }
 
 func (s *screen) flush(w io.Writer) error {
 	_, err := io.WriteString(w, s.out.String())

@@ -60,7 +60,7 @@ func writeStryker(w io.Writer, doc Document, _ Style) error {
 func (s *stryker) addRemarks() {
 	for i, id := range s.doc.fingerprints() {
 		f := s.doc.Findings[i]
-		s.add(probe.Finding{}, f.File, s.doc.span(f), object{"id": id, "mutatorName": f.Rule.ID, "status": "Ignored", "statusReason": f.prose()})
+		s.add(probe.Finding{}, f.File, s.doc.span(f), object{"id": id, "mutatorName": f.Rule.ID, "status": "Ignored", "statusReason": f.prose("")})
 	}
 }
 

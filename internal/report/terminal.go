@@ -29,6 +29,12 @@ func writeTerminal(w io.Writer, doc Document, style Style) error {
 	s := &screen{Style: style}
 	s.headline(doc.outcome(), doc.Summary)
 	shown := slices.DeleteFunc(slices.Clone(doc.Findings), func(f Finding) bool { return f.settledAs(probe.InBaseline) })
+	for i, f := range shown {
+		// Uncovered mutants come in numbers, and take one line each with the edit in their heading.
+		if f.Rule == UncoveredMutant && len(f.Facts) == 1 {
+			shown[i].Subject, shown[i].Facts = f.Subject+": "+f.Facts[0].Text, nil
+		}
+	}
 	for rest := shown; len(rest) > 0; {
 		alike := 1
 		for alike < len(rest) && sameWords(rest[0], rest[alike]) {
@@ -51,7 +57,7 @@ func (s *screen) headline(how outcome, summary string) {
 }
 
 func sameWords(a, b Finding) bool {
-	return a.Rule == b.Rule && a.Message == b.Message && a.Advice == b.Advice && a.Code == b.Code && slices.Equal(a.evidence(), b.evidence())
+	return a.Rule == b.Rule && a.Message == b.Message && a.Advice == b.Advice && a.Code == b.Code && slices.Equal(a.evidence(""), b.evidence(""))
 }
 
 // findings writes a heading for each of some findings, and once the words that they share.
@@ -66,7 +72,7 @@ func (s *screen) findings(alike []Finding) {
 	}
 	f := alike[0]
 	s.sentence(pad("", bodyIndent), bodyIndent, f.Message)
-	s.facts(bodyIndent, f.evidence())
+	s.facts(bodyIndent, f.evidence(s.Dir))
 	s.advice(f.Advice, f.Code)
 }
 
@@ -100,8 +106,11 @@ func (s *screen) footer(doc Document, shown []Finding) {
 	}
 	if doc.run != nil && len(shown) > 0 {
 		words := []string{"gutcheck", "--explain", s.where(shown[0].Place)}
-		if s.Dir != "" && s.Dir != "." {
+		if s.elsewhere() {
 			words = slices.Insert(words, 1, s.Dir)
+		}
+		if shown[0].Column > 0 {
+			words = append(words, "--lines")
 		}
 		hints = append(hints, Fact{"receipt", proc.Quote(words...)})
 	}
