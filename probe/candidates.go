@@ -97,7 +97,9 @@ func (x *experiment) shows(wanted sign, file string, t *target) bool {
 			return x.catalog.Mentions(file, name)
 		}) || stem(file) == stem(t.Document.Path)
 	case loadsItsFile:
-		return x.loadsOf(file).targetFiles[t.Document.Path]
+		// An import of a deleted file leads nowhere, so its name must do.
+		return x.loadsOf(file).targetFiles[t.Document.Path] ||
+			(!x.catalog.Tree.Has(t.Document.Path) && x.catalog.Mentions(file, strings.TrimSuffix(path.Base(t.Document.Path), path.Ext(t.Document.Path))))
 	case mayReachUnseen:
 		return x.loadsOf(file).open
 	}

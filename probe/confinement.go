@@ -19,7 +19,7 @@ var (
 	absolutePath = regexp.MustCompile(`(?:^|[\s'"(=])(/[^\s'":)]+)`)
 )
 
-// deniedWrite says what a refusal in a runner's text was about: the user's tree, or a folder above it.
+// deniedWrite says what a refusal in a runner's text was about: the user's tree, or a place outside it and the copy.
 func (l *lab) deniedWrite(message string) (inTree, aboveTree bool) {
 	if l.launcher.ReadOnly == "" {
 		return false, false
@@ -30,10 +30,15 @@ func (l *lab) deniedWrite(message string) (inTree, aboveTree bool) {
 			return true, false
 		}
 		aboveTree = aboveTree || slices.ContainsFunc(absolutePath.FindAllStringSubmatch(line, -1), func(match []string) bool {
-			return !strings.Contains(line, l.copy.Root) && source.Within(l.repo.Root, strings.TrimSuffix(filepath.Dir(match[1]), "/"))
+			return !strings.Contains(line, l.copy.Root) && !source.Within(match[1], l.copy.Temp)
 		})
 	}
 	return false, aboveTree
+}
+
+func (l *lab) deniedAbove(message string) bool {
+	_, above := l.deniedWrite(message)
+	return above
 }
 
 func (l *lab) unconfine() {

@@ -38,7 +38,7 @@ func conduct(ctx context.Context, l *lab, s *scope, p *plan) (*experiment, error
 		switch {
 		case ctx.Err() != nil:
 			return x, context.Cause(ctx)
-		case errors.Is(err, errConfined):
+		case errors.Is(err, errConfined) || (err != nil && l.deniedAbove(err.Error())):
 			l.unconfine()
 		case isBuild && !p.retreat(failure):
 			return x, fmt.Errorf("the project does not build, even with no guard in it; fix this and run again:\n%s", l.shownText(failure.Output))

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"gutcheck/internal/catalog"
 	"gutcheck/internal/source"
 	"gutcheck/internal/trial"
-	"gutcheck/probe/internal/catalog"
 )
 
 func (x *experiment) tracedUnits() []unit {
@@ -75,7 +75,9 @@ func (x *experiment) cannotRun() error {
 	}
 	damagedSource := slices.ContainsFunc(x.scope.documents, func(d *catalog.Document) bool { return d.Role == source.Production && d.Damaged })
 	broken := filter(x.tracedUnits(), func(u unit) bool { return x.traced[u].broken != "" && !x.traced[u].brokenByGuards })
-	if len(broken) > 0 && (damagedSource || !slices.ContainsFunc(broken, func(u unit) bool { return x.isChangedFile(u.file) })) {
+	// A file that no longer loads is a finding if it is a changed test, or if what it imports was taken away.
+	isFinding := func(u unit) bool { return x.isChangedFile(u.file) || (x.options.Regressions && x.scope.removesCode()) }
+	if len(broken) > 0 && (damagedSource || !slices.ContainsFunc(broken, isFinding)) {
 		return fmt.Errorf("no test could be run, because %s does not load; fix this, or install what is missing, and run again:\n%s",
 			x.shown(broken[0].file), x.shownText(x.traced[broken[0]].broken))
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"gutcheck/probe/internal/catalog"
+	"gutcheck/internal/catalog"
 )
 
 // fill judges every target and writes the findings into the report.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"gutcheck/internal/catalog"
 	"gutcheck/internal/git"
 	"gutcheck/internal/sandbox"
-	"gutcheck/probe/internal/catalog"
 )
 
 // inputs is the repository as one probe finds it. Inside the probe, paths are relative to the repository's root.

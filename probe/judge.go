@@ -42,6 +42,8 @@ func judge(r *record) verdict {
 		return verdict{Unverifiable, ReasonNotBuilt, nil}
 	case len(r.witnesses) == 0:
 		return verdict{Untested, ReasonUnreached, nil}
+	case len(values) == 0:
+		return verdict{Unverifiable, ReasonNoGuard, usable}
 	case len(usable) == 0:
 		return verdict{Unverifiable, whyNoEvidence(r), r.witnesses}
 	}

@@ -16,6 +16,8 @@ import (
 	"gutcheck/internal/git"
 	"gutcheck/internal/proc"
 	"gutcheck/internal/sandbox"
+	"gutcheck/internal/source"
+	"gutcheck/internal/store"
 	"gutcheck/internal/trial"
 )
 
@@ -42,6 +44,9 @@ func openLab(ctx context.Context, in *inputs) (*lab, error) {
 	}
 	l := &lab{inputs: in, copy: box, projects: projects}
 	l.launcher = &proc.Launcher{Env: l.environment(), Log: in.options.Log, ReadOnly: in.repo.Root, MemoryLimit: memoryLimit}
+	if cache, err := filepath.EvalSymlinks(store.CacheDir()); err == nil && source.Within(filepath.ToSlash(in.repo.Root), filepath.ToSlash(cache)) {
+		l.launcher.ReadOnly = "" // a planted project, beside which tools must be able to make their caches
+	}
 	return l, nil
 }
 

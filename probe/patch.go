@@ -10,11 +10,11 @@ import (
 	"slices"
 	"strings"
 
+	"gutcheck/internal/catalog"
 	"gutcheck/internal/git"
 	"gutcheck/internal/source"
 	"gutcheck/internal/store"
 	"gutcheck/internal/trial"
-	"gutcheck/probe/internal/catalog"
 )
 
 // notLoaded matches the failure of a test that imports the patched file in its own body.
@@ -136,7 +136,7 @@ func testsForPatch(ctx context.Context, l *lab, changed *scope, document *catalo
 		reach.add(catalog.Definition{Document: document, Function: &document.Functions[i]}, tracedFunction)
 	}
 	if len(changed.tests) == 0 && len(reach.targets) == 0 {
-		reach.add(catalog.Definition{Document: document, Function: &source.Function{Doubt: "the file has no function"}}, tracedFunction)
+		reach.addFile(document)
 	}
 	x, err := conduct(ctx, l, changed, reach)
 	if err != nil {

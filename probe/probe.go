@@ -27,7 +27,7 @@ func Run(ctx context.Context, options Options) (Report, error) {
 		return Report{}, err
 	}
 	report = newReport(in, changed)
-	if len(changed.functions) > 0 || len(changed.testFiles()) > 0 {
+	if len(changed.functions) > 0 || len(changed.testFiles()) > 0 || (options.Regressions && len(changed.before) > 0) {
 		if options.TimeBudget > 0 {
 			var cancel context.CancelFunc
 			ctx, cancel = context.WithDeadlineCause(ctx, started.Add(options.TimeBudget), errTimeBudget)

@@ -17,11 +17,9 @@ func (x *experiment) prove(ctx context.Context, targets []*target) error {
 	for _, t := range targets {
 		if t.refusal != "" {
 			t.hinder(ReasonNoGuard, t.refusal)
-		} else if len(t.values()) == 0 {
-			t.hinder(ReasonNoGuard, "its body does nothing that a wrong one would do differently")
 		}
 	}
-	targets = filter(targets, func(t *target) bool { return t.obstacle != ReasonNoGuard })
+	targets = filter(targets, func(t *target) bool { return t.refusal == "" })
 	if err := x.gutInSeries(ctx, targets); err != nil {
 		return err
 	}
@@ -52,7 +50,7 @@ func (x *experiment) prove(ctx context.Context, targets []*target) error {
 // nextWave returns the next files to trace, and the targets that they are for.
 func (x *experiment) nextWave(ctx context.Context, targets []*target, count int) (wave []unit, searching map[*target]bool, err error) {
 	searching = map[*target]bool{}
-	for _, t := range filter(targets, func(t *target) bool { return len(t.open()) > 0 }) {
+	for _, t := range filter(targets, func(t *target) bool { return len(t.open()) > 0 || len(t.values())+len(t.witnesses) == 0 }) {
 		more, err := x.widen(ctx, t, count)
 		if err != nil {
 			return nil, nil, err

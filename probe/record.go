@@ -3,9 +3,9 @@ package probe
 import (
 	"slices"
 
+	"gutcheck/internal/catalog"
 	"gutcheck/internal/source"
 	"gutcheck/internal/trial"
-	"gutcheck/probe/internal/catalog"
 )
 
 // record is all that the runs showed of one function or line mutant. The judge reads nothing else.
@@ -166,7 +166,8 @@ func (r *record) discount(w *witness, value source.Value) Reason {
 	switch {
 	case w.onErrorPath():
 		return ReasonErrorPath
-	case (w.stance.shape != "" || w.stance.assertsNothing) && (seen.status == trial.Crashed || seen.standIn):
+	case (w.stance.shape != "" || w.stance.assertsNothing) && (seen.status == trial.Crashed || seen.standIn),
+		w.stance.presenceOnly && seen.standIn:
 		return ReasonCrashOnly
 	}
 	return ""

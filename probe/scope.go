@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"gutcheck/internal/catalog"
 	"gutcheck/internal/source"
 	"gutcheck/langs"
-	"gutcheck/probe/internal/catalog"
 )
 
 // scope is what changed.
@@ -233,6 +233,19 @@ func (s *scope) testFiles() []string {
 	}
 	slices.Sort(files)
 	return slices.Compact(files)
+}
+
+// removesCode reports whether a file, or a function's name, is gone since the base.
+func (s *scope) removesCode() bool {
+	for path, old := range s.before {
+		i := slices.IndexFunc(s.documents, func(d *catalog.Document) bool { return d.Path == path })
+		if i < 0 || slices.ContainsFunc(old.Functions, func(f source.Function) bool {
+			return !slices.ContainsFunc(s.documents[i].Functions, func(g source.Function) bool { return g.Qualified == f.Qualified })
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 // revision is the same wherever the same change is checked out.

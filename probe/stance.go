@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"gutcheck/internal/catalog"
 	"gutcheck/internal/source"
 	"gutcheck/internal/steps"
 	"gutcheck/internal/trial"
-	"gutcheck/probe/internal/catalog"
 )
 
 const (

@@ -3,10 +3,11 @@ package probe
 import (
 	"context"
 	"hash/fnv"
+	"maps"
 	"slices"
 
+	"gutcheck/internal/catalog"
 	"gutcheck/internal/source"
-	"gutcheck/probe/internal/catalog"
 )
 
 // target is something to break: a function, through its guard, or a line, through its switch.
@@ -87,6 +88,9 @@ func makePlan(ctx context.Context, in *inputs, s *scope) (*plan, error) {
 			}
 		}
 	}
+	if in.options.Regressions {
+		p.addFiles(in, s)
+	}
 	if !in.options.Lines {
 		return p, nil
 	}
@@ -97,6 +101,20 @@ func (p *plan) add(definition catalog.Definition, why role) *target {
 	added := &target{Definition: definition, role: why, id: definition.ID(), guard: len(p.targets) + 1, refusal: definition.Function.Doubt}
 	p.targets = append(p.targets, added)
 	return added
+}
+
+// addFile asks for the tests that may load a file, whatever functions it has.
+func (p *plan) addFile(document *catalog.Document) {
+	p.add(catalog.Definition{Document: document, Function: &source.Function{Doubt: "it stands for a whole file"}}, tracedFunction)
+}
+
+// addFiles adds the files that were edited or deleted, since a constant or a helper can break a test too.
+func (p *plan) addFiles(in *inputs, s *scope) {
+	for _, path := range slices.Sorted(maps.Keys(s.before)) {
+		if source.Within(path, in.repo.Prefix) && !in.excluded(path) {
+			p.addFile(s.before[path])
+		}
+	}
 }
 
 func (p *plan) inRole(roles ...role) []*target {

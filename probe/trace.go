@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
+	"gutcheck/internal/catalog"
 	"gutcheck/internal/source"
 	"gutcheck/internal/text"
 	"gutcheck/internal/trial"
-	"gutcheck/probe/internal/catalog"
 )
 
 const (
@@ -106,7 +106,7 @@ func (x *experiment) failures(u unit, result trial.Result) map[trial.TestID]stri
 func (x *experiment) steadyResult(ctx context.Context, u unit, result trial.Result) (trial.Result, error) {
 	failures := x.failures(u, result)
 	for _, message := range failures {
-		if _, above := x.deniedWrite(message); above {
+		if x.deniedAbove(message) {
 			return result, errConfined
 		}
 	}

@@ -41,7 +41,7 @@ func explain(r *record, v verdict) (detail, advice string) {
 	case v.reason == ReasonNotBuilt:
 		return sentence("No test runs it in this build: " + r.function.Unbuilt), wordings[v.reason][1]
 	case v.reason == ReasonNoGuard:
-		return sentence("It cannot be gutted: " + r.obstacleDetail), wordings[v.reason][1]
+		return sentence("It cannot be gutted: " + cmp.Or(r.obstacleDetail, "no wrong value that differs from its body can be built")), wordings[v.reason][1]
 	case v.reason == r.obstacle:
 		return sentence(r.obstacleDetail), wordings[v.reason][1]
 	case v.reason == ReasonRelationUnbound && r.function.Returns != source.ReturnsValue:
