@@ -87,7 +87,9 @@ func isConstantContext(n *node) bool {
 var isConstAssertion = regexp.MustCompile(`^const_`).MatchString
 
 func addCalls(file string, context *node, calls map[string][]constantCall) {
-	add := func(name, qualifier string) { calls[name] = append(calls[name], constantCall{file, context, qualifier}) }
+	add := func(name, qualifier string) {
+		calls[name] = append(calls[name], constantCall{file, context, qualifier})
+	}
 	context.Walk(func(n *node) bool {
 		callee := n.Get("function")
 		switch path := append([]string{"self"}, segments(callee)...); {

@@ -159,13 +159,13 @@ func lastSegment(n *node) string {
 	return ""
 }
 
-// digest ignores the trailing commas that rustfmt adds and removes with the layout.
+// digest ignores pub, which changes no behaviour, and the trailing commas that come and go with the layout.
 func digest(nodes ...*node) string {
 	return syntax.Digest(func(n *node) (string, bool) {
 		if n.Is("string_literal", "raw_string_literal") {
 			return strings.ReplaceAll(n.Text(), "\r\n", "\n"), true
 		}
-		return "", n.Is(",") && isLayoutComma(n)
+		return "", n.Is("visibility_modifier") || n.Is(",") && isLayoutComma(n)
 	}, nodes...)
 }
 

@@ -142,7 +142,7 @@ func (b *builder) pointer(path string, target written, name string) value {
 	case pointee.bounds() != nil && pointee.scope.of(pointee.bounds()[0]).shape().name == "Error":
 		return value{code: path + "::new(" + ioError + ")", words: sentinel}
 	}
-	return b.ofShape(pointee, name).in(path+"::new(%s)", "%s")
+	return b.build(target, name).in(path+"::new(%s)", "%s")
 }
 
 var pathName = regexp.MustCompile(`(?i)(^|_)(path|dir|directory|folder|root|file|filename|home|location)s?($|_name$|_for$|_of$)`)
