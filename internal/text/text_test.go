@@ -37,7 +37,7 @@ func TestNoLineKeepsAControlCharacter(t *testing.T) {
 }
 
 func TestNearest(t *testing.T) {
-	for word, want := range map[string]string{"sinse": "since", "JSON": "json", "max-probe": "max-probes", "verbose": ""} {
+	for word, want := range map[string]string{"sincee": "since", "JSON": "json", "max-probe": "max-probes", "verbose": ""} {
 		assert.Equal(t, want, text.Nearest(word, []string{"since", "json", "jobs", "max-probes"}))
 	}
 }
