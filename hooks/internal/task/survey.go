@@ -16,7 +16,7 @@ import (
 	"gutcheck/internal/store"
 )
 
-// ConfigFile, at the root, holds the gate's settings.
+// ConfigFile holds the gate's settings, at the root.
 const ConfigFile = "gutcheck.toml"
 
 const snapshotSuffix = ".start.json"
