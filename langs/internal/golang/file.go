@@ -39,17 +39,21 @@ func parseInto(set *token.FileSet, tree *source.Tree, name string, content []byt
 	syntax, err := parser.ParseFile(set, name, content, parser.ParseComments|parser.SkipObjectResolution)
 	f := &file{tree, name, content, syntax, set.File(token.Pos(base)), err != nil, map[string]string{}}
 	for _, spec := range syntax.Imports {
-		imported, _ := strconv.Unquote(spec.Path.Value)
-		switch {
-		case spec.Name == nil:
-			f.imports[usualName(imported)] = imported
-		case spec.Name.Name == ".":
-			f.imports["."+imported] = imported
-		default:
-			f.imports[spec.Name.Name] = imported
-		}
+		f.imports[importName(spec)], _ = strconv.Unquote(spec.Path.Value)
 	}
 	return f
+}
+
+// importName returns the name that a file uses for a package, or a dot and the path for a dot import.
+func importName(spec *ast.ImportSpec) string {
+	imported, _ := strconv.Unquote(spec.Path.Value)
+	switch {
+	case spec.Name == nil:
+		return usualName(imported)
+	case spec.Name.Name == ".":
+		return "." + imported
+	}
+	return spec.Name.Name
 }
 
 // usualName guesses a package's name from its path: "gopkg.in/yaml.v3" and "example.com/go-yaml/v2" give "yaml".

@@ -166,6 +166,14 @@ module example.com/other
 	assert.Equal(t, source.Links{Files: strings.Fields("a.go b.go b_test.go"), Open: true}, Language{}.Links(tree, "a_test.go"))
 }
 
+func TestRefitMendsImports(t *testing.T) {
+	const header = "package a\nimport (\"fmt\"; \"os\"; \"example.com/odd-name\")\nvar _, _ = os.Args, odd.Name\n"
+	const oldFunction = "func F(n int) string { return conv.Itoa(n) }"
+	tree := layOut(t, "-- a.go --\n"+header+"func F(n int) string { return fmt.Sprint(n) }")
+	refitted := Language{}.Refit(tree, "a.go", []byte(header+oldFunction), []byte("package a\nimport (conv \"strconv\"; \"io\")\n"+oldFunction))
+	assert.Equal(t, strings.NewReplacer("package a", `package a; import conv "strconv"`, `"fmt"`, `_ "fmt"`).Replace(header)+oldFunction, string(refitted))
+}
+
 func FuzzParse(f *testing.F) {
 	for _, seed := range []string{
 		"", "package a\nfunc F(a int) (int, error) { if a > 1 { return a + 1, nil }", "package a\nvar _, f = func() {}",

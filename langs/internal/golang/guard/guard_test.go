@@ -65,7 +65,7 @@ func TestWrongValues(t *testing.T) {
 	expect(t, 987654321.0, -987654321.0)
 	expect(t, true, false)
 	expect(t, []byte("gutcheck-wrong"), []byte{})
-	expect(t, [2]byte{255, 255}, [2]byte{})
+	expect(t, [3]byte{255, 255, 255}, [3]byte{})
 	expect(t, map[string][]colour{"gutcheck-wrong": {1}}, map[string][]colour{})
 	expect(t, []error{errWrong}, []error{})
 	expect(t, time.January, time.December)

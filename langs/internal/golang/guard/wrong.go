@@ -15,6 +15,8 @@ const (
 	smallNumber = 7
 	// maxDepth bounds how many pointers, lists and records a value nests.
 	maxDepth = 8
+	// maxParts bounds how many of them it has in all.
+	maxParts = 5000
 )
 
 var (
@@ -29,6 +31,7 @@ type builder struct {
 	path        bool
 	inRecord    bool
 	outer       *nesting
+	parts       *int
 }
 
 // nesting lists the types that are being built, innermost first.
@@ -47,7 +50,7 @@ func (b builder) result(target reflect.Value, path bool, seen string) (genuine b
 			genuine = false
 		}
 	}()
-	b.path = path
+	b.path, b.parts = path, new(int)
 	if target.Kind() == reflect.Interface {
 		return b.implement(target, seen)
 	}
@@ -77,8 +80,11 @@ func (b builder) fill(target reflect.Value) bool {
 	case reflect.Slice:
 		b.fillSlice(target)
 	case reflect.Array:
-		for i := 0; i < target.Len(); i++ {
-			b.fill(target.Index(i))
+		if target.Len() > 0 {
+			b.fill(target.Index(0))
+		}
+		for filled := 1; filled < target.Len(); filled *= 2 {
+			reflect.Copy(target.Slice(filled, target.Len()), target.Slice(0, filled))
 		}
 	case reflect.Map:
 		if target.Set(reflect.MakeMap(kind)); b.high {
@@ -104,7 +110,8 @@ func (b *builder) descend(kind reflect.Type) bool {
 		next.depth = b.outer.depth + 1
 	}
 	b.outer = next
-	return next.depth < maxDepth
+	*b.parts++
+	return next.depth < maxDepth && (*b.parts < maxParts || next.depth < 3)
 }
 
 func (b builder) building(kind reflect.Type) bool {
