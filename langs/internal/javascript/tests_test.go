@@ -121,7 +121,7 @@ func TestWhatATestDoesWithAResult(t *testing.T) {
 	} {
 		for _, body := range bodies {
 			reading := readTest(t, tree, "const isNumber = (a) => expect(typeof a).toBe('number'); test('a', async (t) => {"+body+"})")
-			assert.Equal(t, way, reading.Uses["f"].Ways&^steps.EffectChecked, body)
+			assert.Equal(t, way, reading.Uses["f"].Ways, body)
 		}
 	}
 }
