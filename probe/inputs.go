@@ -5,10 +5,6 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"slices"
-	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"gutcheck/internal/catalog"
 	"gutcheck/internal/git"
@@ -17,24 +13,23 @@ import (
 
 // inputs is the repository as one probe finds it. Inside the probe, paths are relative to the repository's root.
 type inputs struct {
-	options Options
-	repo    git.Repo
-	base    string // empty when everything counts as changed
-	listing *sandbox.Listing
-	catalog *catalog.Catalog
+	options  Options
+	repo     git.Repo
+	base     string // empty when everything counts as changed
+	listing  *sandbox.Listing
+	catalog  *catalog.Catalog
+	excluded func(path string) bool
 }
 
 func readInputs(ctx context.Context, options Options) (*inputs, error) {
-	for _, glob := range options.Exclude {
-		if !doublestar.ValidatePattern(glob) {
-			return nil, fmt.Errorf("the exclude glob %q is malformed: close each [ and {", glob)
-		}
-	}
 	repo, err := git.Open(ctx, options.Dir)
 	if err != nil {
 		return nil, err
 	}
 	in := &inputs{options: options, repo: repo}
+	if in.excluded, err = catalog.Excluder(options.Exclude, in.shown); err != nil {
+		return nil, err
+	}
 	if options.Since != "" {
 		if in.base, err = repo.MergeBase(ctx, options.Since); err != nil {
 			return nil, err
@@ -54,16 +49,6 @@ func readInputs(ctx context.Context, options Options) (*inputs, error) {
 }
 
 func (in *inputs) fingerprint() string { return shortHash(in.base, in.listing.Fingerprint(nil)) }
-
-func (in *inputs) excluded(file string) bool {
-	return slices.ContainsFunc(in.options.Exclude, func(glob string) bool {
-		glob = path.Clean(glob)
-		if !strings.Contains(glob, "/") {
-			glob = "**/" + glob // as in .gitignore, a bare name matches at any depth
-		}
-		return doublestar.MatchUnvalidated(glob, in.shown(file)) || doublestar.MatchUnvalidated(glob+"/**", in.shown(file))
-	})
-}
 
 // shown makes a path relative to the probed folder.
 func (in *inputs) shown(file string) string {

@@ -47,12 +47,7 @@ func changedMutants(ctx context.Context, in *inputs, s *scope, document *catalog
 	return filter(mutants, func(mutant catalog.Mutant) bool {
 		first, _ := document.Position(mutant.Span.Start)
 		last, _ := document.Position(mutant.Span.End)
-		for line := first; line <= last; line++ {
-			if lines[line] {
-				return true
-			}
-		}
-		return false
+		return lines.Any(first, last)
 	}), err
 }
 
