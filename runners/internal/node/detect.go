@@ -22,6 +22,7 @@ type project struct {
 
 // manifest is what matters here of a package.json.
 type manifest struct {
+	name    string
 	scripts map[string]string
 	// mentions holds the names of its dependencies and of its own fields, where runners keep their settings.
 	mentions map[string]bool
@@ -32,6 +33,7 @@ func readManifest(tree *source.Tree, dir string) manifest {
 	found := manifest{mentions: map[string]bool{}}
 	// What is not valid is left empty: npm could not run it either.
 	_ = json.Unmarshal(bytes.TrimPrefix(tree.Read(path.Join(dir, "package.json")), []byte("\uFEFF")), &fields)
+	_ = json.Unmarshal(fields["name"], &found.name)
 	_ = json.Unmarshal(fields["scripts"], &found.scripts)
 	for _, group := range []string{"dependencies", "devDependencies"} {
 		_ = json.Unmarshal(fields[group], &fields)

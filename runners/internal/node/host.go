@@ -18,8 +18,10 @@ const (
 	jobEnv = "GUTCHECK_JOB"
 	// Jobs and events travel in files, which reach a runner's workers, survive a kill and leave stdin to the tests.
 	shortestPoll, longestPoll = 2 * time.Millisecond, 25 * time.Millisecond
-	// lingerLimit is how long a process may take to clean up once every file is finished.
-	lingerLimit = 5 * time.Second
+	// startLimit bounds the wait for a runner to start, which the probe's own limits leave out.
+	startLimit = 5 * time.Minute
+	// betweenLimit bounds the wait between two series, in which a mutant's after-effects may hang a suite's hooks.
+	betweenLimit = 30 * time.Second
 )
 
 // job is what a shim is asked to do. shims/job.cjs describes its fields.

@@ -31,7 +31,11 @@ func (s *session) Run(ctx context.Context, run trial.Run) (trial.Result, error) 
 	if err != nil {
 		return trial.Result{}, err
 	}
-	return summarize(run.Files, transcripts, folder.Hits()), nil
+	result := summarize(run.Files, transcripts, folder.Hits())
+	for file := range result.Broken {
+		result.Broken[file] += s.buildComplaint
+	}
+	return result, nil
 }
 
 func (s *suite) run(ctx context.Context, run trial.Run, files []string, folder string) ([]*transcript, error) {
@@ -72,6 +76,9 @@ func (s *suite) runBatch(ctx context.Context, work job, files []string, deadline
 			return nil, err
 		}
 		seen.settle()
+		if !deadline.IsZero() {
+			deadline = seen.firstSeen.Add(work.limit)
+		}
 		if transcripts = append(transcripts, seen); seen.expired {
 			break
 		}

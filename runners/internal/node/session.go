@@ -30,13 +30,15 @@ type session struct {
 	suites []*suite
 	// nested are the folders of inner projects, which run their own files.
 	nested []string
+	// buildComplaint is what the project's build printed, if it was needed and failed.
+	buildComplaint string
 
 	listing sync.Mutex
 	owners  map[string]*suite
 }
 
 // Start implements trial.Runner.
-func (t *tool) Start(_ context.Context, workspace trial.Workspace, dir string) (trial.Session, error) {
+func (t *tool) Start(ctx context.Context, workspace trial.Workspace, dir string) (trial.Session, error) {
 	base := suite{tool: t, workspace: workspace}
 	var err error
 	if t.module != "" {
@@ -66,6 +68,11 @@ func (t *tool) Start(_ context.Context, workspace trial.Workspace, dir string) (
 	for inner, project := range projects {
 		if inner != dir && source.Within(inner, dir) && (t == nodeTest || slices.Contains(project.tools, t)) {
 			opened.nested = append(opened.nested, inner)
+		}
+	}
+	if steps := t.buildSteps(scripts, projects[dir].scripts); len(steps) > 0 && slices.ContainsFunc(opened.suites, (*suite).usesBuildOutput) {
+		if opened.buildComplaint, err = opened.suites[0].build(ctx, dir, steps); err != nil {
+			return nil, err
 		}
 	}
 	return opened, nil

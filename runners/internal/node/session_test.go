@@ -3,6 +3,7 @@ package node
 import (
 	"cmp"
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -199,5 +200,26 @@ func TestBrokenConfigurationIsAnError(t *testing.T) {
 			require.ErrorContains(t, err, runner.name+" could not start")
 			assert.ErrorContains(t, err, "no settings today")
 		})
+	}
+}
+
+func TestEachRunFindsItsPortFree(t *testing.T) {
+	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	require.NoError(t, listener.Close())
+	listen := fmt.Sprintf("new Promise((resolve, reject) => require('node:net').createServer().on('error', reject).listen(%d, '127.0.0.1', resolve))",
+		listener.Addr().(*net.TCPAddr).Port)
+	for runner, project := range map[*tool]string{
+		jest: "-- a.test.js --\ntest('leaves it open', () => " + listen + ");\n",
+		vitest: "-- a.test.js --\ntest('relies on it', () => {});\n-- setup.cjs --\nmodule.exports = () => " + listen + ";\n" +
+			"-- vitest.config.mjs --\nexport default { test: { globals: true, globalSetup: './setup.cjs', pool: 'vmThreads' } };\n",
+	} {
+		opened, _ := open(t, runner, "-- package.json --\n{}\n"+project)
+		for _, fresh := range []bool{false, true} {
+			result, err := opened.Run(t.Context(), trial.Run{Files: []string{"a.test.js"}, Fresh: fresh})
+			require.NoError(t, err)
+			require.Len(t, result.Tests, 1, result.Broken)
+			assert.Equal(t, trial.Passed, result.Tests[0].Status, "%s: %s", runner.name, result.Tests[0].Message)
+		}
 	}
 }

@@ -8,14 +8,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"gutcheck/internal/proc"
 	"gutcheck/internal/trial"
 )
-
-// startLimit bounds the wait for a runner to start or to load a file, where the probe's own limits leave that out.
-const startLimit = 3 * time.Minute
 
 // suite is one call of a runner in a project's test script.
 type suite struct {
@@ -43,7 +39,7 @@ func (s *suite) list(ctx context.Context) ([]string, error) {
 	if s.tool == nodeTest {
 		return s.nodeTestFiles(), nil
 	}
-	seen, err := s.perform(ctx, job{List: true, limit: startLimit})
+	seen, err := s.perform(ctx, job{List: true})
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +69,7 @@ func (s *suite) perform(ctx context.Context, work job) (*transcript, error) {
 	seen, err := worker.perform(ctx, work, func() (*proc.Process, error) {
 		return s.workspace.Launcher.Start(context.WithoutCancel(ctx), s.command(work, worker))
 	})
-	if err == nil && seen.done && !work.fresh && (s.tool.warm || work.List) {
+	if err == nil && seen.done && !seen.spent && !work.fresh && (s.tool.warm || work.List) {
 		select {
 		case s.idle <- worker:
 			return seen, nil
@@ -101,18 +97,21 @@ func (s *suite) idleHost(work job) *host {
 	return nil
 }
 
-func (s *suite) command(work job, worker *host) proc.Command {
-	launcher := s.workspace.Launcher
-	programs := []string{filepath.Join(s.abs(s.dir), "node_modules", ".bin"), s.abs("node_modules/.bin"), launcher.Getenv("PATH")}
-	env := []string{
+// environment is what npm would add for a script, and what keeps caches out of the project.
+func (s *suite) environment() []string {
+	programs := []string{filepath.Join(s.abs(s.dir), "node_modules", ".bin"), s.abs("node_modules/.bin"), s.workspace.Launcher.Getenv("PATH")}
+	return []string{
 		"PATH=" + strings.Join(programs, string(os.PathListSeparator)),
 		"NODE_COMPILE_CACHE=" + filepath.Join(s.workspace.Cache, "node-compile"),
 		"BABEL_CACHE_PATH=" + filepath.Join(s.workspace.Cache, "babel-register.json"),
 		"TS_NODE_LOG_ERROR=true", // a type error says nothing of a test, and a line mutant's switch can cause one
 		"NODE_V8_COVERAGE", "NODE_TEST_CONTEXT", "UPDATE_SNAPSHOT", trial.TestEnv,
 	}
+}
+
+func (s *suite) command(work job, worker *host) proc.Command {
 	own := []string{jobEnv + "=" + worker.jobPath(), trial.RunEnv + "=" + work.Folder}
-	command := proc.Command{Dir: s.abs(s.dir), Env: slices.Concat(env, s.env, own)}
+	command := proc.Command{Dir: s.abs(s.dir), Env: slices.Concat(s.environment(), s.env, own)}
 	if s.tool == nodeTest {
 		// Projects look for this variable to know that they are under test. It also makes the output binary.
 		command.Env, command.Stdout = append(command.Env, "NODE_TEST_CONTEXT=child-v8"), io.Discard

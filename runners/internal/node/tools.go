@@ -47,7 +47,7 @@ var nodeTest = &tool{
 }
 
 var vitest = &tool{
-	name: "vitest", module: "vitest", oldest: 1, warm: true,
+	name: "vitest", module: "vitest", oldest: 2, warm: true,
 	configs: []string{"vitest.config", "vitest.workspace"},
 	ignored: script.Options{
 		"run": flag, "watch": flag, "dev": flag, "--run": flag, "--watch": flag, "-w": flag,
@@ -90,7 +90,7 @@ var mocha = &tool{
 }
 
 var ava = &tool{
-	name: "ava", module: "ava", oldest: 4, warm: true,
+	name: "ava", module: "ava", oldest: 5, warm: true,
 	configs: []string{"ava.config"},
 	ignored: script.Options{
 		"--watch": flag, "-w": flag, "--tap": flag, "-t": flag, "--fail-fast": flag,

@@ -28,25 +28,27 @@ type event struct {
 	Milliseconds float64
 	Hits         trial.Hits
 	Files        []string
+	Spent        bool
 }
 
 // transcript is what one process reported of one job.
 type transcript struct {
-	work     job
-	started  time.Time
-	lastSeen time.Time
+	work job
+	// firstSeen and lastSeen are the times of events. Limits count from the first, so they leave out start-up.
+	firstSeen, lastSeen time.Time
+	hasBegun            bool
 
 	listed []string
 	files  map[string]*fileRecord
 	// latest is the file that was last heard of.
-	latest   string
-	finished int
+	latest string
 	// shared holds the hits of code that serves every file of the job.
 	shared trial.Hits
 	fatal  string
 
-	done, expired bool
-	exit          proc.Exit
+	// spent is set when the job is done, but the process is unfit for another.
+	done, spent, expired bool
+	exit                 proc.Exit
 }
 
 type fileRecord struct {
@@ -60,14 +62,14 @@ type fileRecord struct {
 }
 
 func newTranscript(work job) *transcript {
-	now := time.Now()
-	return &transcript{work: work, started: now, lastSeen: now, files: map[string]*fileRecord{}, shared: trial.Hits{}}
+	return &transcript{work: work, lastSeen: time.Now(), files: map[string]*fileRecord{}, shared: trial.Hits{}}
 }
 
 var colour = regexp.MustCompile("\x1b\\[[0-9;]*m")
 
 func (t *transcript) add(next event) {
 	t.lastSeen = time.Now()
+	t.firstSeen = cmp.Or(t.firstSeen, t.lastSeen)
 	next.Message = strings.TrimSpace(colour.ReplaceAllString(next.Message, ""))
 	if next.File != "" {
 		t.addToFile(next)
@@ -81,7 +83,7 @@ func (t *transcript) add(next event) {
 	case "fatal":
 		t.fatal = cmp.Or(t.fatal, next.Message)
 	case "done":
-		t.done = true
+		t.done, t.spent = true, next.Spent
 	}
 }
 
@@ -96,7 +98,7 @@ func (t *transcript) addToFile(next event) {
 	case "test":
 		file.declared = append(file.declared, next)
 	case "begin":
-		file.running, file.lastRun = &next, next.Key
+		file.running, file.lastRun, t.hasBegun = &next, next.Key, true
 	case "end":
 		file.running, file.ended = nil, append(file.ended, next)
 	case "stalled":
@@ -110,9 +112,7 @@ func (t *transcript) addToFile(next event) {
 			file.broken = cmp.Or(file.broken, next.Message)
 		}
 	case "finish":
-		if !file.finished {
-			file.finished, t.finished = true, t.finished+1
-		}
+		file.finished = true
 	}
 }
 
@@ -139,34 +139,36 @@ func (t *transcript) settle() {
 }
 
 func (t *transcript) isOverdue() bool {
-	if t.work.limit > 0 && time.Since(t.started) > t.work.limit {
-		return true
-	}
-	if len(t.work.Series) == 0 {
-		return false
+	switch {
+	case t.firstSeen.IsZero():
+		return time.Since(t.lastSeen) > startLimit
+	case len(t.work.Series) == 0:
+		return t.work.limit > 0 && time.Since(t.firstSeen) > t.work.limit
 	}
 	patience := startLimit
-	if t.finished == len(t.work.Files) {
-		patience = lingerLimit
+	if t.hasBegun {
+		patience = betweenLimit
 	}
-	for _, file := range t.files {
-		if file.running != nil {
-			at := slices.IndexFunc(t.work.Series, func(series seriesJob) bool { return series.Index == file.running.Series })
-			patience = cmp.Or(t.work.Series[max(at, 0)].limit, patience)
-		}
+	if file := t.files[t.latest]; file != nil && file.running != nil {
+		at := slices.IndexFunc(t.work.Series, func(series seriesJob) bool { return series.Index == file.running.Series })
+		patience = cmp.Or(t.work.Series[max(at, 0)].limit, startLimit)
 	}
 	return time.Since(t.lastSeen) > patience
 }
 
 // explanation is the best account of why the process ended early.
 func (t *transcript) explanation() string {
-	const kept = 4000
-	output := strings.TrimSpace(colour.ReplaceAllString(t.exit.Output, ""))
-	output = strings.ToValidUTF8(output[max(0, len(output)-kept):], "")
+	output := lastWords(t.exit.Output)
 	if t.expired {
 		output = strings.TrimSpace(output + "\nstopped at the time limit")
 	}
 	return cmp.Or(t.fatal, output, "the process ended early and printed nothing")
+}
+
+func lastWords(output string) string {
+	const kept = 4000
+	output = strings.TrimSpace(colour.ReplaceAllString(output, ""))
+	return strings.ToValidUTF8(output[max(0, len(output)-kept):], "")
 }
 
 func (e event) outcome() trial.Outcome {

@@ -25,6 +25,8 @@ type Command struct {
 	Env []string
 	// Dir is where it runs, relative to the package, with forward slashes.
 	Dir string
+	// Scripts names the scripts that lead to it, outermost first.
+	Scripts []string
 }
 
 // Package is a package.json's scripts, and the folder in which their patterns and paths are expanded.
@@ -33,7 +35,7 @@ type Package struct {
 	Scripts map[string]string
 }
 
-// Commands lists what the named script starts, in order, through the scripts that it calls.
+// Commands lists what the named script starts, in order, through its "pre" script and the scripts that it calls.
 func (p Package) Commands(name string) []Command {
 	return scope{Package: p, dir: "."}.script(name, nil)
 }
@@ -51,6 +53,7 @@ func (s scope) script(name string, args []string) []Command {
 	if !exists || slices.Contains(s.calling, name) {
 		return nil
 	}
+	before := s.script("pre"+name, nil)
 	s.calling = append(slices.Clip(s.calling), name)
 	s = s.with("npm_lifecycle_event=" + name)
 	for _, arg := range args {
@@ -58,7 +61,7 @@ func (s scope) script(name string, args []string) []Command {
 			text += " " + quoted
 		}
 	}
-	return s.shell(text)
+	return append(before, s.shell(text)...)
 }
 
 func (s scope) shell(text string) []Command {

@@ -43,7 +43,7 @@ func (s scope) call(words []string) []Command {
 	case "node", "tsx", "ts-node":
 		return s.node(program, args)
 	}
-	return []Command{{Program: program, Args: args, Env: s.env, Dir: s.dir}}
+	return []Command{{Program: program, Args: args, Env: s.env, Dir: s.dir, Scripts: s.calling}}
 }
 
 var (
@@ -181,7 +181,7 @@ func (s scope) node(program string, args []string) []Command {
 	}
 	flags, operands := SplitNode(args)
 	if len(operands) == 0 || slices.Contains(flags, "--test") || !packageEntry.MatchString(operands[0]) {
-		return []Command{{Program: "node", Args: args, Env: s.env, Dir: s.dir}}
+		return []Command{{Program: "node", Args: args, Env: s.env, Dir: s.dir, Scripts: s.calling}}
 	}
 	at := slices.Index(args, operands[0])
 	commands := s.call(args[at:])

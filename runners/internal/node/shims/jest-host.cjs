@@ -10,6 +10,8 @@ const { emit, emitList, nameOf, serve } = require('./job.cjs');
 
 // Starting a worker costs about as much as running this many small files.
 const FILES_PER_WORKER = 12;
+const LARGEST_HEAP = 1e9;
+const NOT_A_TEST_RUNNER = /jest-runner-(eslint|stylelint|prettier|tsc|tsd)\b/;
 
 /**
  * Finds Jest's packages through those that depend on them, as pnpm demands.
@@ -50,7 +52,8 @@ function withShims(config) {
 async function readConfigs(jest, job) {
   const argv = { ...(await jest.buildArgv(job.args)), cacheDirectory: path.join(job.cache, 'jest') };
   const { globalConfig, configs } = await jest.require('jest-config').readConfigs(argv, argv.projects ?? [process.cwd()]);
-  const isSelected = (/** @type {any} */ { displayName }) =>
+  const isSelected = (/** @type {any} */ { displayName, runner }) =>
+    !NOT_A_TEST_RUNNER.test(runner) &&
     (argv.selectProjects?.includes(displayName?.name) ?? true) && !argv.ignoreProjects?.includes(displayName?.name);
   return {
     configs: configs.filter(isSelected).map(withShims),
@@ -115,6 +118,11 @@ async function runTests(jest, job, projectWide, tests) {
   await runGlobalHooks(jest, 'globalTeardown', globalConfig, tests);
 }
 
+/** Tests run in this process, and may leave a port taken or much memory used. */
+function isSpent() {
+  return process.memoryUsage().heapUsed > LARGEST_HEAP || process.getActiveResourcesInfo().some((name) => /^(TCP|UDP)/.test(name));
+}
+
 serve(async (first) => {
   process.env.NODE_ENV ??= 'test';
   process.argv = [process.execPath, path.join(first.module, 'bin', 'jest.js')];
@@ -125,5 +133,6 @@ serve(async (first) => {
     if (job.list) return emitList(job, tests.map((test) => test.path));
     const wanted = tests.filter((test) => job.files.includes(nameOf(job, test.path)));
     if (wanted.length > 0) await runTests(jest, job, globalConfig, wanted);
+    return isSpent();
   };
 });

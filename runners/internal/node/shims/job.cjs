@@ -86,7 +86,8 @@ function emitList(job, files) {
 
 /**
  * Takes jobs for ever, in a process that can give each of them fresh modules.
- * @param {(job: Job) => Promise<(job: Job) => Promise<void>>} start loads the runner, and returns what does a job
+ * @param {(job: Job) => Promise<(job: Job) => Promise<boolean | void>>} start loads the runner, and returns what does a job.
+ *   That gives true if the process is then unfit for another.
  */
 async function serve(start) {
   let job = currentJob();
@@ -96,8 +97,7 @@ async function serve(start) {
     process.on('uncaughtException', console.error).on('unhandledRejection', console.error);
     for (; ; job = nextJob(job)) {
       process.env.GUTCHECK_RUN = job.folder;
-      await perform(job);
-      emit(job, { type: 'done' });
+      emit(job, { type: 'done', spent: await perform(job) });
     }
   } catch (error) {
     emit(job, { type: 'fatal', message: error instanceof Error ? error.message : String(error) });

@@ -13,7 +13,7 @@ const Mocha = exported.default ?? exported;
 const guards = guardsOf(job);
 
 const DECLARES_TESTS = /\b(describe|context|suite|it|test|specify)\b[\w.]*\s*\(/;
-const SETS_UP_ALL = /^((before|after)(Each)?|setup|teardown|suiteSetup|suiteTeardown)\s*\(|^(global|globalThis)\.\w+\s*=|^chai\.(use|should)\(/m;
+const SETS_UP_ALL = /^((before|after)(Each)?|setup|teardown|suiteSetup|suiteTeardown)\s*\(|^(global|globalThis)\.\w+\s*=|^chai\.use\(|\.should\(\)|['"]should['"]/m;
 
 /**
  * Mocha loads all files into one scope, so a file may rely on another that has root hooks or no tests.

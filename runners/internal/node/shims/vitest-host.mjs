@@ -25,7 +25,7 @@ function entryPoint(folder, name) {
 /** @param {Job} job */
 async function createVitest(job) {
   const api = await import(entryPoint(job.module, './node'));
-  const { filter = [], options = {} } = api.parseCLI?.(['vitest', ...job.args]) ?? {};
+  const { filter, options } = api.parseCLI(['vitest', ...job.args]);
   if (options.exclude) options.cliExclude = [options.exclude].flat();
   delete options.exclude;
   Object.assign(options, {
@@ -78,5 +78,9 @@ serve(async (first) => {
     await (vitest.runTestSpecifications ?? vitest.runFiles).call(vitest, wanted.map(([, specification]) => specification), false);
     const [error] = vitest.state.getUnhandledErrors();
     if (error) emit(job, { type: 'fatal', message: [error.message, error.cause?.message].join('\n') });
+    // Vitest undoes a global set-up only when it closes, and another process may need the same port or database.
+    const hasGlobalSetup = configs.some((config) => config.globalSetup?.length > 0);
+    if (hasGlobalSetup) await vitest.close();
+    return hasGlobalSetup;
   };
 });
