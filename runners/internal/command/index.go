@@ -77,6 +77,9 @@ func (x *index) find(c testCase) []*written {
 	}
 	context := append(slices.Clip(c.suites), c.Class)
 	around := strings.Join(append(slices.Clip(context), c.Name), " ")
+	if strings.Contains(c.Name, "::") {
+		context = append(context, c.Name) // a Rust test's name starts with its module
+	}
 	for _, fits := range []func(*written) bool{
 		func(test *written) bool { return slices.ContainsFunc(context, test.isInFile) },
 		func(test *written) bool { return slices.ContainsFunc(context, test.isInFolder) },
@@ -117,7 +120,7 @@ var toPath = strings.NewReplacer("::", "/", ".", "/", "$", "/", `\`, "/")
 
 // isInFile reports whether a class, module or path names the test's file: "tests.test_cart.TestTotal", "a/cart.test.js".
 func (w *written) isInFile(name string) bool {
-	stem := toPath.Replace(strings.TrimSuffix(w.file, path.Ext(w.file)))
+	stem := toPath.Replace(strings.TrimSuffix(strings.TrimSuffix(w.file, "/mod.rs"), path.Ext(w.file)))
 	for name = toPath.Replace(name); name != "." && name != "/" && name != ""; name = path.Dir(name) {
 		if samePath(stem, name) {
 			return true

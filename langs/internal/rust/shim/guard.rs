@@ -188,7 +188,7 @@ pub fn is_ok<T, E>(result: &Result<T, E>) -> bool {
 }
 
 pub fn is_ok_some<T, E>(result: &Result<Option<T>, E>) -> bool {
-    result.as_ref().map_or(false, is_some)
+    result.as_ref().is_ok_and(is_some)
 }
 
 pub fn shown<T: Debug>(value: &T) -> String {
@@ -214,7 +214,7 @@ impl Debug for Hidden {
 
 /// Picks the small number when the huge one has hung a test.
 pub fn number<T>(huge: T, small: T) -> T {
-    if run().map_or(false, |run| run.small) {
+    if run().is_some_and(|run| run.small) {
         small
     } else {
         huge
