@@ -93,17 +93,20 @@ func (r *record) hinder(reason Reason, detail string) {
 func (x *experiment) shows(wanted sign, file string, t *target) bool {
 	switch wanted {
 	case namesIt:
-		return slices.ContainsFunc(append([]string{t.Function.Name}, t.Function.CalledAs...), func(name string) bool {
-			return x.catalog.Mentions(file, name)
-		}) || stem(file) == stem(t.Document.Path)
+		return x.names(file, t) && (x.catalog.LoadsFile(file, t.Document.Path) || x.loadsOf(file).open)
 	case loadsItsFile:
 		// An import of a deleted file leads nowhere, so its name must do.
 		return x.loadsOf(file).targetFiles[t.Document.Path] ||
 			(!x.catalog.Tree.Has(t.Document.Path) && x.catalog.Mentions(file, strings.TrimSuffix(path.Base(t.Document.Path), path.Ext(t.Document.Path))))
 	case mayReachUnseen:
-		return x.loadsOf(file).open
+		return x.loadsOf(file).open || x.names(file, t)
 	}
 	return true
+}
+
+func (x *experiment) names(file string, t *target) bool {
+	return stem(file) == stem(t.Document.Path) ||
+		slices.ContainsFunc(append([]string{t.Function.Name}, t.Function.CalledAs...), func(name string) bool { return x.catalog.Mentions(file, name) })
 }
 
 // loads is what a test file loads, cut down to the files that hold targets.

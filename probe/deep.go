@@ -74,7 +74,11 @@ func (x *experiment) withOldBody(t *target) []byte {
 		return nil
 	}
 	content, span := t.Document.Content, t.Function.Span
-	return slices.Concat(content[:span.Start], before.Content[old[i].Span.Start:old[i].Span.End], content[span.End:])
+	spliced := slices.Concat(content[:span.Start], before.Content[old[i].Span.Start:old[i].Span.End], content[span.End:])
+	if refitter, ok := t.Document.Language.(source.Refitter); ok {
+		return refitter.Refit(x.catalog.Tree, t.Document.Path, spliced, before.Content)
+	}
+	return spliced
 }
 
 func (x *experiment) addAdvisories(t *target, row *Change) {

@@ -94,7 +94,7 @@ func (x *experiment) blameBrokenFiles() {
 	for _, t := range x.plan.targets {
 		for i := 0; t.pending != nil && i < len(t.pending.near); i++ {
 			u := t.pending.near[i]
-			if file := x.traced[u]; file != nil && file.broken != "" && (x.isChangedFile(u.file) || x.shows(namesIt, u.file, t)) {
+			if file := x.traced[u]; file != nil && file.broken != "" && (x.isChangedFile(u.file) || x.names(u.file, t)) {
 				t.hinder(ReasonFailing, x.shown(u.file)+" may test it, but does not load: "+firstLine(x.shownText(file.broken)))
 			}
 		}

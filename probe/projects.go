@@ -112,7 +112,7 @@ func (l *lab) open(ctx context.Context, p *project) error {
 	l.progress("starting %s", p.runner.Name())
 	session, err := p.runner.Start(ctx, trial.Workspace{
 		Tree: l.catalog.Tree, Root: l.copy.Root, State: l.copy.State, Cache: l.copy.Cache,
-		Guarded: l.guarded, Launcher: l.launcher, Jobs: l.jobs(),
+		Guarded: l.guarded, Built: l.options.BuildCommand != "", Launcher: l.launcher, Jobs: l.jobs(),
 	}, p.dir)
 	if err != nil {
 		return err

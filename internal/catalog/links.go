@@ -22,8 +22,18 @@ func (c *Catalog) links(path string) source.Links {
 // Loads returns the files that path loads, directly or not, itself included, and whether one of them may run
 // project code by a way that cannot be seen.
 func (c *Catalog) Loads(path string) (files map[string]bool, open bool) {
+	return c.loadsUntil(path, "")
+}
+
+// LoadsFile reports whether path loads one file. It reads no further once it has found it.
+func (c *Catalog) LoadsFile(path, wanted string) bool {
+	files, _ := c.loadsUntil(path, wanted)
+	return files[wanted]
+}
+
+func (c *Catalog) loadsUntil(path, wanted string) (files map[string]bool, open bool) {
 	files = map[string]bool{path: true}
-	for queue := []string{path}; len(queue) > 0; queue = queue[1:] {
+	for queue := []string{path}; len(queue) > 0 && !files[wanted]; queue = queue[1:] {
 		links := c.links(queue[0])
 		open = open || links.Open
 		for _, next := range links.Files {

@@ -48,6 +48,12 @@ type Rewriter interface {
 	Gut(tree *Tree, path string, content []byte, function Function, value Value) (gutted []byte, text string, ok bool)
 }
 
+// Refitter is a Language whose files need more than a splice to take back an old version of a function.
+type Refitter interface {
+	// Refit mends spliced, such as its imports, with the help of older, the file that the function came from.
+	Refit(tree *Tree, path string, spliced, older []byte) []byte
+}
+
 // Mutator is a Language that has line mutants.
 type Mutator interface {
 	// Mutations lists the mutants inside the file's functions, in source order, less logging and other noise.

@@ -49,6 +49,8 @@ type Workspace struct {
 	Cache string
 	// Guarded lists the files that hold guards or were otherwise rewritten.
 	Guarded []string
+	// Built is set when the user's build command has already run in the copy.
+	Built bool
 	// Launcher starts every process, with the user's environment made safe.
 	Launcher *proc.Launcher
 	// Jobs is how many processes the session may keep busy.
