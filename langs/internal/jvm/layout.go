@@ -13,7 +13,7 @@ var (
 	// setRoot matches the conventional src/SET/LANGUAGE. Below it folders are packages, and say nothing of a file's role.
 	setRoot       = regexp.MustCompile(`^((?:.*?/)??)src/([^/]+)/(java\d*|kotlin|groovy|scala|resources|java-templates)/`)
 	testSet       = regexp.MustCompile(`^(it|e2e|test.*|.*Test.*|.*-tests?)$`)
-	testName      = regexp.MustCompile(`[a-z0-9](Tests?|TestCase|IT)\.\w+$`)
+	testName      = regexp.MustCompile(`(Tests?|TestCase|[a-z0-9]IT)\.\w+$`)
 	otherPlatform = regexp.MustCompile(`^(js|wasm|web|` + nativeTargets + `)\w*Main$`)
 
 	ignoredFolders = []string{

@@ -108,6 +108,8 @@ func (f function) describe(body *steps.Node, results jvm.Results) source.Functio
 	}
 	if f.node.Is("lambda_expression") {
 		described.Line = f.node.Line
+	} else if f.node.Is(constructorTypes...) {
+		described.CalledAs = []string{described.Name}
 	}
 	switch {
 	case f.result != void:

@@ -21,8 +21,9 @@ const (
 type reader struct {
 	// messageFirst and messageLast say which libraries the file imports: JUnit 4 takes the message first.
 	messageFirst, messageLast bool
-	helpers, overloaded       map[string]bool
-	pin                       string
+	// helpers holds the names of the file's own functions, and opaque those that steps cannot read through.
+	helpers, opaque map[string]bool
+	pin             string
 
 	testsEquality bool
 	constructed   map[string]bool
@@ -72,7 +73,12 @@ func (r *reader) value(n *steps.Node) *steps.Node {
 	case r.looksLikeCheck(n):
 		return check(n, steps.Other, r.operand(n))
 	}
-	return annotate(withKids(n, mapped(n.Kids, r.value)))
+	read := annotate(withKids(n, mapped(n.Kids, r.value)))
+	// In the closure of one of these, a bare name may be a member of the value at hand.
+	if slices.Contains([]string{"apply", "run", "with"}, n.Callee()) && r.mayAssert(read) {
+		return check(n, steps.Other, read)
+	}
+	return read
 }
 
 // operand reads what an assertion is given. A call there is never itself an assertion, whatever its name.
@@ -97,7 +103,7 @@ func (r *reader) looksLikeCheck(n *steps.Node) bool {
 		if r.isHelper(n) {
 			return false
 		}
-		if name != "" && (checkName.MatchString(name) || r.overloaded[name]) {
+		if name != "" && (checkName.MatchString(name) || r.opaque[name]) {
 			return true
 		}
 	}
@@ -105,7 +111,7 @@ func (r *reader) looksLikeCheck(n *steps.Node) bool {
 }
 
 func (r *reader) isHelper(call *steps.Node) bool {
-	return call.Kind == steps.Call && call.Kids[0].Kind == steps.Name && r.helpers[call.Callee()] && !r.overloaded[call.Callee()]
+	return call.Kind == steps.Call && call.Kids[0].Kind == steps.Name && r.helpers[call.Callee()] && !r.opaque[call.Callee()]
 }
 
 // mayAssert reports whether read steps hold a check, or a call of a helper that may.

@@ -63,20 +63,13 @@ func Read(content []byte, methods []Method) ([]source.Test, map[string]*steps.No
 		if method.isTest() {
 			continue
 		}
-		helper := &steps.Node{Kind: steps.Func, Line: method.Line, Names: method.Parameters}
-		if method.Body == nil {
-			helpers[method.Name] = opaque(method)
-		} else {
-			helper.Kids = reader.statement(method.Body).Kids
-			helpers[method.Name] = helper
+		if !reader.opaque[method.Name] {
+			body := reader.statement(method.Body)
+			helpers[method.Name] = &steps.Node{Kind: steps.Func, Line: method.Line, Names: method.Parameters, Kids: body.Kids}
 		}
 		if method.Annotations.has(hookAnnotations...) {
 			hooksAssert = hooksAssert || method.Body == nil || reader.mayAssert(reader.statement(method.Body))
 		}
-	}
-	// A call of an overloaded helper cannot be told from a call of its namesake, so neither is read through.
-	for name := range reader.overloaded {
-		delete(helpers, name)
 	}
 	var tests []source.Test
 	for _, method := range methods {
@@ -85,15 +78,6 @@ func Read(content []byte, methods []Method) ([]source.Test, map[string]*steps.No
 		}
 	}
 	return tests, helpers
-}
-
-// opaque stands for a helper that could not be read: it may check anything that it is given.
-func opaque(method Method) *steps.Node {
-	check := &steps.Node{Kind: steps.Check, Assert: steps.Other, Text: method.Name, Line: method.Line}
-	for _, parameter := range method.Parameters {
-		check.Kids = append(check.Kids, &steps.Node{Kind: steps.Name, Text: parameter, Line: method.Line})
-	}
-	return &steps.Node{Kind: steps.Func, Line: method.Line, Names: method.Parameters, Kids: []*steps.Node{check}}
 }
 
 func (m Method) isTest() bool {
@@ -138,7 +122,7 @@ func newReader(content []byte, methods []Method) *reader {
 		messageFirst: mentions("org.junit.Assert", "junit.framework"),
 		messageLast:  mentions("org.junit.jupiter", "kotlin.test", "org.testng"),
 		helpers:      map[string]bool{},
-		overloaded:   map[string]bool{},
+		opaque:       map[string]bool{},
 		pin:          "assertEquals({result}, {call})",
 	}
 	if mentions("org.assertj", "common.truth", "assertk") {
@@ -146,9 +130,8 @@ func newReader(content []byte, methods []Method) *reader {
 	}
 	for _, method := range methods {
 		if !method.isTest() {
-			if r.helpers[method.Name] {
-				r.overloaded[method.Name] = true
-			}
+			// A call of an overloaded helper cannot be told from a call of its namesake.
+			r.opaque[method.Name] = r.helpers[method.Name] || method.Body == nil
 			r.helpers[method.Name] = true
 		}
 	}

@@ -114,8 +114,10 @@ func (f function) describe(body *steps.Node, results jvm.Results) source.Functio
 	if keyword := f.node.Child("fun", "constructor", "get", "set"); keyword != nil {
 		described.Line = keyword.Line
 	}
-	if f.node.Is("getter", "setter") && f.name != "" {
-		described.CalledAs = []string{f.node.Type[:3] + strings.ToUpper(f.name[:1]) + f.name[1:]}
+	if f.node.Is("getter") {
+		described.CalledAs = []string{"get" + strings.ToUpper(f.name[:1]) + f.name[1:]}
+	} else if f.node.Is(constructorTypes...) {
+		described.CalledAs = []string{f.name}
 	}
 	switch {
 	case f.result != unit:

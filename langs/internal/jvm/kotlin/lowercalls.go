@@ -63,16 +63,6 @@ func (l lowering) call(n *syntax.Node) *steps.Node {
 	if lambda := suffix.Child("annotated_lambda"); lambda != nil {
 		call.Kids = append(call.Kids, l.expression(lambda))
 	}
-	return withReceiverUsed(call)
-}
-
-// receiverScopes run a lambda in which bare names may be members of the receiver, which steps cannot follow.
-var receiverScopes = []string{"apply", "run", "let", "also", "use", "takeIf"}
-
-func withReceiverUsed(call *steps.Node) *steps.Node {
-	if callee := call.Kids[0]; callee.Kind == steps.Member && slices.Contains(receiverScopes, callee.Text) && callee.Kids[0].Text != "scope" {
-		callee.Kids[0] = &steps.Node{Kind: steps.Operator, Text: "scope", Line: call.Line, Kids: []*steps.Node{callee.Kids[0]}}
-	}
 	return call
 }
 

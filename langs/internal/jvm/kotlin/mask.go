@@ -18,6 +18,19 @@ var newerSyntax = []*regexp.Regexp{
 // The grammar wants a semicolon after a member there.
 var closingBrace = regexp.MustCompile(`[^\s{;,]( ) *\}`)
 
+// topLevelAnnotation ends where its arguments start, which the grammar may take for an expression in parentheses.
+var topLevelAnnotation = regexp.MustCompile(`(?m)^(?:@[\w.]+ +)*@[\w.]+\(`)
+
+// closing returns the offset after the parenthesis that closes the one before start.
+func closing(code []byte, start int) int {
+	for at, depth := start, 1; at < len(code); at++ {
+		if depth += bytes.Count(code[at:at+1], []byte("(")) - bytes.Count(code[at:at+1], []byte(")")); depth == 0 {
+			return at + 1
+		}
+	}
+	return start
+}
+
 // mask returns a copy of the content, of the same length, that the grammar can parse.
 func mask(content []byte) []byte {
 	masked := bytes.Clone(content)
@@ -26,6 +39,9 @@ func mask(content []byte) []byte {
 		for _, match := range pattern.FindAllSubmatchIndex(code, -1) {
 			blank(masked[match[2]:match[3]], ' ')
 		}
+	}
+	for _, match := range topLevelAnnotation.FindAllIndex(code, -1) {
+		blank(masked[match[1]-1:closing(code, match[1])], ' ')
 	}
 	for start := 0; ; {
 		match := closingBrace.FindSubmatchIndex(code[start:])

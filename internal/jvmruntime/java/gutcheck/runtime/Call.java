@@ -78,7 +78,7 @@ final class Call implements BiFunction<String, Object, Object> {
             value = builder.build(wanted);
         }
         if (number == 1) {
-            trace.gutted(render.value(value), builder.usedStandIn());
+            trace.gutted(render.wrong(value), builder.usedStandIn());
         }
         return value;
     }

@@ -3,7 +3,9 @@ package gutcheck.runtime;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -30,6 +32,12 @@ final class Render {
 
     String value(Object value) {
         return list(new Object[] {value});
+    }
+
+    /** Returns "" for a value that cannot be shown without using it up, such as a stream or a function. */
+    String wrong(Object value) {
+        String text = value(value);
+        return text.equals(MORE) ? "" : text;
     }
 
     String list(Object[] values) {
@@ -67,7 +75,7 @@ final class Render {
             String container = container(value, depth);
             return container != null ? container : scalar(value);
         }
-        if (type.isSynthetic() || type.isAnonymousClass()) {
+        if (type.isSynthetic() || type.isAnonymousClass() || Proxy.isProxyClass(type)) {
             return MORE;
         }
         List<Object> parts = new ArrayList<>();
@@ -122,6 +130,9 @@ final class Render {
             return (kotlin ? "" : "new ") + "BigDecimal(\"" + value + "\")";
         } else if (value instanceof Number || value instanceof Boolean) {
             return value.toString();
+        }
+        if (value instanceof Path) {
+            return "Path.of(" + Json.quote(value.toString()) + ")";
         }
         String name = value.getClass().getSimpleName();
         if (value.getClass().getName().startsWith("java.time.")) {
