@@ -108,7 +108,9 @@ func TestMutations(t *testing.T) {
 		`return 0, errors.New(s + "!")`:   {`errors.New(s + "!") → nil`},
 		`if n > 0 { log.Println(n - 1) }`: nil,
 		`mutex.Lock(); x.logger.Info(n + 1); const debug = true`: nil,
-		`login(s)`: {"login(s) → "},
+		`if n < 0 { n = 0 }`: {"n < 0 → true", "n < 0 → false", "n < 0 → n >= 0"},
+		`for n != 9 { n++ }`: {"n != 9 → false", "n != 9 → n == 9"},
+		`login(s)`:           {"login(s) → "},
 	} {
 		content := "package a\nimport (\"errors\"; \"log\"; \"time\")\nfunc F(n int, s string, ok bool, d time.Duration) (int, error) {\n" + body + "\n}"
 		mutations, err := Language{}.Mutations(tree, "a.go", []byte(content))

@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,7 +14,7 @@ import (
 // mutant is a line mutant, with the text that switches it on at run time.
 type mutant struct {
 	source.Mutation
-	// around is wrapped in before and after, where # stands for a call that returns 1 when the mutant is on.
+	// around is wrapped in before and after, where switchMark stands for a call that returns 1 when the mutant is on.
 	around        source.Span
 	before, after string
 }
@@ -50,7 +49,7 @@ func mutantsOf(tree *source.Tree, name string, content []byte) []mutant {
 			if !slices.ContainsFunc(stack, isFunction) {
 				return true
 			}
-			return m.visit(node, stack[len(stack)-1])
+			return m.visit(node, stack)
 		})
 		return m.mutants
 	})
@@ -100,7 +99,8 @@ func (m *mutator) add(kind source.MutationKind, node ast.Node, replacement, befo
 }
 
 // visit adds the mutants of one node, and reports whether those below it are of interest.
-func (m *mutator) visit(node, parent ast.Node) bool {
+func (m *mutator) visit(node ast.Node, around []ast.Node) bool {
+	parent := around[len(around)-1]
 	if expr, ok := node.(ast.Expr); ok && isConditionOf(parent, expr) && !m.typed.isConstant(expr) {
 		m.condition(expr, parent)
 	}
@@ -114,13 +114,13 @@ func (m *mutator) visit(node, parent ast.Node) bool {
 	case *ast.CallExpr:
 		return !m.isNoise(node) && identName(node.Fun) != "make"
 	case *ast.BinaryExpr:
-		m.binary(node)
+		m.binary(node, parent)
 		return !m.typed.isConstant(node)
 	case *ast.Ident:
 		m.literal(node, parent)
 	case ast.Stmt:
 		if standsAlone(node, parent) {
-			m.statement(node)
+			m.statement(node, around)
 		}
 	}
 	return true
@@ -172,7 +172,7 @@ func (m *mutator) withOperator(node ast.Node, at token.Pos, from, to token.Token
 	return text[:offset] + to.String() + text[offset+len(from.String()):]
 }
 
-func (m *mutator) binary(e *ast.BinaryExpr) {
+func (m *mutator) binary(e *ast.BinaryExpr, parent ast.Node) {
 	if m.typed.isConstant(e) {
 		return
 	}
@@ -195,7 +195,7 @@ func (m *mutator) binary(e *ast.BinaryExpr) {
 		change(source.LogicSwapped, token.LAND, either, "))")
 	case negated[e.Op] != 0:
 		change(source.ComparisonNegated, negated[e.Op], "((# != 0) != (", "))")
-		if moved[e.Op] != 0 {
+		if moved[e.Op] != 0 && !clamps(e, parent) {
 			change(source.ComparisonMoved, moved[e.Op], either, "))")
 		}
 	case swapped[e.Op] != 0 && m.changesArithmetic(e.Op, e, e.Y):
@@ -235,7 +235,7 @@ func (m *mutator) literal(name *ast.Ident, parent ast.Node) {
 	}
 }
 
-func (m *mutator) statement(statement ast.Stmt) {
+func (m *mutator) statement(statement ast.Stmt, around []ast.Node) {
 	const either = "if # != 0 { $ } else { "
 	switch s := statement.(type) {
 	case *ast.ExprStmt:
@@ -243,9 +243,11 @@ func (m *mutator) statement(statement ast.Stmt) {
 			m.add(source.CallRemoved, s, "", "if # == 0 { ", " }")
 		}
 	case *ast.IncDecStmt:
-		m.add(source.ArithmeticSwapped, s, m.withOperator(s, s.TokPos, s.Tok, swapped[s.Tok]), either, " }")
+		if !countsLoop(s.X, around) {
+			m.add(source.ArithmeticSwapped, s, m.withOperator(s, s.TokPos, s.Tok, swapped[s.Tok]), either, " }")
+		}
 	case *ast.AssignStmt:
-		if swapped[s.Tok] != 0 && m.changesArithmetic(s.Tok, s.Lhs[0], s.Rhs[0]) {
+		if swapped[s.Tok] != 0 && m.changesArithmetic(s.Tok, s.Lhs[0], s.Rhs[0]) && !countsLoop(s.Lhs[0], around) {
 			m.add(source.ArithmeticSwapped, s, m.withOperator(s, s.TokPos, s.Tok, swapped[s.Tok]), either, " }")
 		}
 	case *ast.ReturnStmt:
@@ -278,29 +280,4 @@ func (m *mutator) returned(s *ast.ReturnStmt) {
 func (m *mutator) isFailure(s *ast.ReturnStmt, last ast.Expr) bool {
 	_, made := last.(*ast.CallExpr)
 	return made || len(s.Results) == 1 || isNothing(s.Results[0])
-}
-
-var (
-	loggingCall   = regexp.MustCompile(`^(log|log/slog|k8s\.io/klog(/v2)?|.*/(glog|logrus|zap|zerolog/log))\.[^F]|^(fmt\.Errorf|errors\.New)$`)
-	loggingMethod = regexp.MustCompile(`(?i)^(\w+\.)*\w*log(ger)?(\(\))?\.\w+|^(debug|trace|log)f?$`)
-	// housekeeping matches calls whose removal only hangs, leaks or slows the program.
-	housekeeping = regexp.MustCompile(`^(R?(Lock|Unlock)|Done|Grow|Helper|Stop|Sleep|Gosched|KeepAlive|cancel|Exit|Fatal(f|ln)?)$`)
-)
-
-// isNoise reports whether a call logs, or only words an error.
-func (m *mutator) isNoise(call *ast.CallExpr) bool {
-	if name := identName(call.Fun); name == "panic" || name == "print" || name == "println" {
-		return true
-	}
-	if library := m.libraryName(call.Fun); library != "" {
-		return loggingCall.MatchString(library) || strings.HasPrefix(library, "fmt.Fprint") && len(call.Args) > 0 && m.libraryName(call.Args[0]) == "os.Stderr"
-	}
-	return loggingMethod.MatchString(types.ExprString(call.Fun))
-}
-
-func (m *mutator) onlyLogs(body *ast.BlockStmt) bool {
-	return !slices.ContainsFunc(body.List, func(statement ast.Stmt) bool {
-		call := callIn(statement)
-		return call == nil || identName(call.Fun) == "panic" || !m.isNoise(call)
-	})
 }
