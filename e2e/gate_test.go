@@ -91,6 +91,9 @@ func TestGateAdvisesOnFailingTests(t *testing.T) {
 	assert.Regexp(t, `note: failing tax.test.mjs:4 a fifth: .*before the task.*Do not rewrite the expectation`, s.want(0, "gate", "check"))
 	assert.Contains(t, s.want(1, "gate", "check", "--strict"), "FAILING tax.test.mjs:4")
 
+	s.Shell("rm tax.mjs")
+	assert.Contains(t, s.want(1, "gate", "check", "--strict"), "FAILING tax.test.mjs:1", "no function changed, and a test broke")
+
 	s.Write("tax.mjs", taxSource)
 	s.Write("tax.test.mjs", taxImports+strings.Replace(taxTests, "20", "21", 1))
 	s.addTotal(failingTotal)
