@@ -20,15 +20,17 @@ func serverCommand(workspace trial.Workspace, dir string, python interpreter) (p
 	if err := writeShims(shims); err != nil {
 		return proc.Command{}, fmt.Errorf("write gutcheck's pytest plugin: %w", err)
 	}
-	launcher, tree := workspace.Launcher, realPath(workspace.Tree.Root)
+	launcher, bytecode := workspace.Launcher, filepath.Join(workspace.Cache, "bytecode")
 	var fallback []string
 	for _, folder := range fallbackPath(workspace.Tree, dir) {
 		fallback = append(fallback, filepath.Join(workspace.Root, folder))
 	}
 	env := []string{
-		"GUTCHECK_TREE=" + tree,
+		"GUTCHECK_TREE=" + realPath(workspace.Tree.Root),
 		"GUTCHECK_COPY=" + realPath(workspace.Root),
 		"GUTCHECK_FALLBACK_PATH=" + pathList(fallback...),
+		// Python writes no bytecode of its own accord, since a virtual environment may lie in the user's tree.
+		"PYTHONDONTWRITEBYTECODE=1", "PYTHONPYCACHEPREFIX", "GUTCHECK_BYTECODE=" + bytecode,
 		"PYTHONPATH=" + pathList(shims, launcher.Getenv("PYTHONPATH")),
 	}
 	if launcher.Getenv("PYTHONHASHSEED") == "" {
@@ -37,16 +39,7 @@ func serverCommand(workspace trial.Workspace, dir string, python interpreter) (p
 	if environment := python.environment(); environment != "" {
 		env = append(env, "VIRTUAL_ENV="+environment, "PATH="+pathList(filepath.Dir(python.path), launcher.Getenv("PATH")))
 	}
-
-	prefix := launcher.Getenv("PYTHONPYCACHEPREFIX")
-	switch {
-	case workspace.Tree.Read(interpreterFile) != nil:
-		env = append(env, "PYTHONDONTWRITEBYTECODE=1") // the interpreter may lie in the tree of the project being checked
-	case prefix != "" || strings.HasPrefix(realPath(filepath.Dir(python.path)), tree+string(filepath.Separator)):
-		prefix = filepath.Join(workspace.Cache, "bytecode")
-		env = append(env, "PYTHONPYCACHEPREFIX="+prefix)
-	}
-	removeStaleBytecode(workspace, prefix)
+	removeStaleBytecode(workspace, bytecode)
 	return proc.Command{Args: []string{python.path, "-m", "gutcheck_pytest"}, Dir: filepath.Join(workspace.Root, dir), Env: env}, nil
 }
 
@@ -69,7 +62,7 @@ func writeShims(folder string) error {
 
 // removeStaleBytecode deletes what is older than its source, or comes from a rewritten file. Python's own check is
 // by size and whole seconds, which two quick edits can fool.
-func removeStaleBytecode(workspace trial.Workspace, prefix string) {
+func removeStaleBytecode(workspace trial.Workspace, private string) {
 	folders := map[string]bool{}
 	for _, file := range workspace.Tree.Paths {
 		if strings.HasSuffix(file, ".py") {
@@ -78,24 +71,26 @@ func removeStaleBytecode(workspace trial.Workspace, prefix string) {
 	}
 	root := realPath(workspace.Root)
 	for folder := range folders {
-		sources := filepath.Join(root, folder)
-		cache := filepath.Join(sources, "__pycache__")
-		if prefix != "" {
-			cache = filepath.Join(prefix, strings.TrimPrefix(sources, filepath.VolumeName(sources)))
-		} else if realPath(cache) != cache {
-			continue // a link may lead out of the copy
+		beside := filepath.Join(root, folder, "__pycache__")
+		removeStaleIn(filepath.Join(private, strings.TrimPrefix(beside, filepath.VolumeName(beside))), workspace, folder)
+		if realPath(beside) == beside { // a link may lead out of the copy
+			removeStaleIn(beside, workspace, folder)
 		}
-		entries, _ := os.ReadDir(cache) // nothing was compiled yet
-		for _, entry := range entries {
-			module, _, _ := strings.Cut(entry.Name(), ".")
-			compiled, err := entry.Info()
-			if err != nil || !strings.HasSuffix(entry.Name(), ".pyc") {
-				continue
-			}
-			source, err := os.Stat(filepath.Join(sources, module+".py"))
-			if err != nil || !source.ModTime().Before(compiled.ModTime()) || slices.Contains(workspace.Guarded, path.Join(folder, module+".py")) {
-				_ = os.Remove(filepath.Join(cache, entry.Name())) // Python's own check remains
-			}
+	}
+}
+
+func removeStaleIn(cache string, workspace trial.Workspace, folder string) {
+	entries, _ := os.ReadDir(cache) // nothing was compiled yet
+	for _, entry := range entries {
+		compiled, err := entry.Info()
+		if err != nil || !strings.HasSuffix(entry.Name(), ".pyc") {
+			continue
+		}
+		module, _, _ := strings.Cut(entry.Name(), ".")
+		file := path.Join(folder, module+".py")
+		source, err := os.Stat(filepath.Join(workspace.Root, file))
+		if err != nil || !source.ModTime().Before(compiled.ModTime()) || slices.Contains(workspace.Guarded, file) {
+			_ = os.Remove(filepath.Join(cache, entry.Name())) // Python's own check remains
 		}
 	}
 }

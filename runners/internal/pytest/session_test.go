@@ -299,7 +299,7 @@ func TestRemovesBytecodeThatPythonWouldTakeForFresh(t *testing.T) {
 		}
 		require.NoError(t, os.Chtimes(tree.Abs(name), second, second.Add(offset*time.Millisecond)))
 	}
-	removeStaleBytecode(trial.Workspace{Tree: tree, Root: tree.Root, Guarded: []string{"guarded.py"}}, "")
+	removeStaleBytecode(trial.Workspace{Tree: tree, Root: tree.Root, Guarded: []string{"guarded.py"}}, t.TempDir())
 	left, err := filepath.Glob(tree.Abs("__pycache__/*"))
 	require.NoError(t, err)
 	assert.Equal(t, []string{tree.Abs("__pycache__/same.x.pyc")}, left)

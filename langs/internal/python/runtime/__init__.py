@@ -17,7 +17,7 @@ from .protocol import RUN
 __all__ = ["attach", "compiled", "loaded", "on_endless"]
 
 # What a runner's plugin uses to drive the guards of its own process.
-attach = RUN.attach
+attach = RUN.lead
 on_endless = RUN.on_endless
 loaded: set[str] = set()
 

@@ -4,11 +4,24 @@ from __future__ import annotations
 
 import json
 import os
+from contextlib import suppress
 from typing import Any, Callable, NamedTuple, Protocol
 
-# In a tuple, where neither mock.patch nor a fake file system replaces them.
-_SYSTEM = (os.open, os.write, os.close, os.getpid, json.dumps)
+# In tuples, where neither mock.patch nor a fake file system replaces them.
+_FILES = (os.open, os.write, os.close)
+_SYSTEM = (os.getpid, json.dumps)
 _APPEND = os.O_WRONLY | os.O_APPEND | os.O_CREAT
+_REPLACE = os.O_WRONLY | os.O_TRUNC | os.O_CREAT
+
+
+def _write(path: str, flags: int, text: str) -> None:
+    """Open the file each time, since tests fork and close descriptors."""
+    open_file, write, close = _FILES
+    descriptor = open_file(path, flags, 0o600)
+    try:
+        write(descriptor, text.encode(errors="surrogateescape"))
+    finally:
+        close(descriptor)
 
 
 class Reporter(NamedTuple):
@@ -18,19 +31,13 @@ class Reporter(NamedTuple):
     test: str
 
     def write(self, guard: int, hit: dict[str, Any]) -> None:
-        """Append a line. The file is opened each time, since tests fork and close descriptors."""
-        if not self.folder:
-            return
-        open_file, write, close, getpid, dumps = _SYSTEM
-        try:
-            line = dumps({"guard": guard, "test": self.test, **hit}) + "\n"
-            descriptor = open_file(f"{self.folder}/hits-{getpid()}.jsonl", _APPEND, 0o600)
-            try:
-                write(descriptor, line.encode())
-            finally:
-                close(descriptor)
-        except (OSError, RecursionError):
-            pass  # a lost hit is no evidence, while an exception here would fail the test
+        """Append a line."""
+        getpid, dumps = _SYSTEM
+        if self.folder:
+            # A lost hit is no evidence, while an exception here would fail the test.
+            with suppress(OSError, RecursionError):
+                line = dumps({"guard": guard, "test": self.test, **hit})
+                _write(f"{self.folder}/hits-{getpid()}.jsonl", _APPEND, line + "\n")
 
 
 class Mutant(NamedTuple):
@@ -71,6 +78,13 @@ class Run:
             if guard is not None:
                 guard.reset()
 
+    def lead(self, folder: str, test: str) -> None:
+        """Attach this process, and those that it starts with no environment."""
+        self.attach(folder, test)
+        if hasattr(os, "getpgrp"):
+            with suppress(OSError):
+                _write(_GROUP_FILE, _REPLACE, f"{folder}\n{test}")
+
     def on_endless(self, give_up: Callable[[], object]) -> None:
         """Name what to call when a gutted function is called without end."""
         self.give_up = give_up
@@ -100,11 +114,17 @@ def _read_mutant(folder: str) -> Mutant:
         return Mutant()
 
 
-def _published_folder() -> str:
-    """Find the run from a process whose environment was emptied."""
-    state = _read(os.path.dirname(__file__), "state")
-    return state and _read(state, "current").strip()
+def _find_run() -> tuple[str, str]:
+    """Return the run folder and the test that this process was started for."""
+    if os.environ.get("GUTCHECK_RUN"):
+        return os.environ["GUTCHECK_RUN"], os.environ.get("GUTCHECK_TEST", "")
+    folder, _, test = _read(_GROUP_FILE).partition("\n")
+    return (folder, test) if folder else (_read(_STATE, "current").strip(), "")
 
+
+_STATE = _read(os.path.dirname(__file__), "state")
+# A child whose environment was emptied is still in the runner's process group, which is one run's alone.
+_GROUP_FILE = os.path.join(_STATE, f"python-group-{getattr(os, 'getpgrp', int)()}")
 
 RUN = Run()
-RUN.attach(os.environ.get("GUTCHECK_RUN") or _published_folder(), os.environ.get("GUTCHECK_TEST", ""))
+RUN.attach(*_find_run())

@@ -1,5 +1,9 @@
 """Starts the server."""
 
-from .server import main
+from . import bytecode
+
+bytecode.install()
+
+from .server import main  # noqa: E402 - what it imports is to be cached
 
 main()

@@ -9,10 +9,13 @@ import signal
 import sys
 import traceback
 import warnings
+from pathlib import Path
 from typing import Any, Generator, NoReturn
 
 import pytest
+from _pytest.assertion import rewrite
 
+from .bytecode import private
 from .channel import Channel, Job
 from .collection import Collection
 from .guards import Guards, module_file, relative
@@ -88,6 +91,9 @@ def main() -> NoReturn:
     """Run pytest as `python -m pytest` would."""
     # Projects that install nothing often rely on PYTHONPATH=src.
     sys.path += [folder for folder in os.environ.pop("GUTCHECK_FALLBACK_PATH", "").split(os.pathsep) if folder]
+    # pytest caches the modules whose assertions it rewrites by a way of its own.
+    usual_folder = rewrite.get_cache_dir
+    rewrite.get_cache_dir = lambda file_path: Path(private(str(usual_folder(file_path))))
     sys.argv = [os.path.join(os.path.dirname(pytest.__file__), "__main__.py")]
     code = pytest.main([], plugins=[Server()])
     atexit._run_exitfuncs()
