@@ -6,6 +6,7 @@ import collections
 import dis
 import inspect
 from pathlib import Path, PurePosixPath
+from types import FunctionType
 from typing import Any
 
 import pytest
@@ -28,6 +29,7 @@ class Collection:
         self._files = set(job["files"])
         self._nested = set(job["nested"])
         self._folders = {str(folder) for file in self._files for folder in PurePosixPath(file).parents}
+        self._titles = {series["key"].partition("[")[0].rpartition("::")[2] for series in job["series"]}
         self._collectors: dict[str, str] = {}
         self.items: dict[tuple[str, str], pytest.Item] = {}
 
@@ -53,6 +55,11 @@ class Collection:
         if self._listing and name and _may_hold_tests(collector):
             self._channel.send("file", file=name)
         return CollectReport(collector.nodeid, "passed", None, [])
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pycollect_makeitem(self, name: str, obj: object) -> list[pytest.Item] | None:
+        """Spare a rerun the cases of all the other test functions."""
+        return [] if self._titles and type(obj) is FunctionType and name not in self._titles else None
 
     def pytest_collectreport(self, report: CollectReport) -> None:
         """Report a file or folder that did not load."""
