@@ -19,7 +19,8 @@ import (
 var runtimeFiles embed.FS
 
 // runtimeFolder is where the guards' run-time stands in the copy. The pytest plugin loads it from there too.
-const runtimeFolder = ".gutcheck-python"
+// It is one level down because unittest's discovery imports any package at the top.
+const runtimeFolder = ".gutcheck-python/runtime"
 
 var (
 	// prologue is what must stay at the top of a file: a byte order mark, a shebang, a coding line.

@@ -24,7 +24,7 @@ func (s *session) Rerun(ctx context.Context, all []trial.Series) ([][]trial.Outc
 	}
 	ended := map[string]trial.Outcome{}
 	for rest := planned; len(rest) > 0; {
-		request := job{Mode: "rerun", Folder: control, Series: rest}
+		request := job{Mode: "rerun", Folder: control, Series: rest, Apart: s.apart.Load()}
 		for _, series := range rest {
 			request.Files = append(request.Files, series.File)
 		}
@@ -42,6 +42,9 @@ func (s *session) Rerun(ctx context.Context, all []trial.Series) ([][]trial.Outc
 		for _, attempt := range series.Attempts {
 			if outcome, started := ended[attempt.Label]; started {
 				outcome.Hits = hits[attempt.Label]
+				if attempt.Control && outcome.Status.Red() && len(outcomes[i]) > 0 {
+					s.apart.Store(true)
+				}
 				outcomes[i] = append(outcomes[i], outcome)
 			}
 		}

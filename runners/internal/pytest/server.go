@@ -24,6 +24,7 @@ type job struct {
 	Guarded []string    `json:"guarded,omitempty"`
 	Folder  string      `json:"folder"`
 	Joint   bool        `json:"joint"`
+	Apart   bool        `json:"apart"`
 	Series  []jobSeries `json:"series,omitempty"`
 }
 

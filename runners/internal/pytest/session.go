@@ -26,6 +26,8 @@ type session struct {
 	cold atomic.Bool
 	// joint is set once tests were seen to need the state that other files leave.
 	joint atomic.Bool
+	// apart is set once a test was seen to pass and then fail in one process.
+	apart atomic.Bool
 
 	mutex sync.Mutex
 	idle  []*server

@@ -199,13 +199,15 @@ func TestRerunGoesOnAfterTrouble(t *testing.T) {
 [pytest]
 addopts = --doctest-modules
 -- test_a.py --
-import time
+import time, pytest
 from shop.cart import total
 runs = []
 def test_hangs(): time.sleep(total(1) // 3)
 def test_passes_once():
     runs.append(1)
     assert len(runs) == 1
+@pytest.mark.parametrize("case", [[1]])
+def test_consumes(case): assert total(case.pop()) == 2
 def test_loops():
     while total(1) != 2: pass
 `))
@@ -214,8 +216,8 @@ def test_loops():
 		return trial.Series{Test: trial.TestID{File: file, Key: key}, Mutants: []trial.Mutant{control, control, high, control}, Limit: limit}
 	}
 	outcomes, err := s.Rerun(t.Context(), []trial.Series{
-		series("test_a.py", "test_hangs", time.Second), series("test_a.py", "test_passes_once", 0), series("test_a.py", "test_gone", 0),
-		series("test_a.py", "test_loops", 0), series(guardedFile, "shop.cart.total", 0),
+		series("test_a.py", "test_hangs", 2*time.Second), series("test_a.py", "test_passes_once", 0), series("test_a.py", "test_gone", 0),
+		series("test_a.py", "test_loops", 0), series(guardedFile, "shop.cart.total", 0), series("test_a.py", "test_consumes[1]", 0),
 	})
 	require.NoError(t, err)
 	ended := make([][]trial.Status, len(outcomes))
@@ -227,8 +229,13 @@ def test_loops():
 	assert.Equal(t, [][]trial.Status{
 		{trial.Passed, trial.Passed, trial.TimedOut}, {trial.Passed, trial.Failed}, nil,
 		{trial.Passed, trial.Passed, trial.TimedOut}, {trial.Passed, trial.Passed, trial.Failed, trial.Passed},
+		{trial.Passed, trial.Passed, trial.Failed, trial.Passed},
 	}, ended)
 	assert.Equal(t, "987654321", outcomes[4][2].Hits[1].Wrong)
+
+	outcomes, err = s.Rerun(t.Context(), []trial.Series{series("test_a.py", "test_passes_once", 0)})
+	require.NoError(t, err)
+	assert.Len(t, outcomes[0], 4, "each attempt now has a process of its own")
 }
 
 func TestAPluginThatRunsTheProjectGetsTheMutantFromTheStart(t *testing.T) {

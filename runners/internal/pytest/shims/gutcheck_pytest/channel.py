@@ -32,6 +32,7 @@ class Job(TypedDict):
     guarded: list[str]
     folder: str
     joint: bool  # all files run in one process
+    apart: bool  # each attempt of a series runs in a process of its own
     series: list[Series]
 
 

@@ -23,7 +23,7 @@ class Guards:
     """Tells the guards of this process, and of those that it starts, which run and test they are in."""
 
     def __init__(self, give_up: Callable[[], object]) -> None:
-        boot = COPY / ".gutcheck-python" / "boot.py"
+        boot = COPY / ".gutcheck-python" / "runtime" / "boot.py"
         self._runtime: Any = None
         self.folder = self.label = ""
         if boot.exists():

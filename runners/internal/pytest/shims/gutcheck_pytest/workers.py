@@ -35,13 +35,25 @@ def can_fork() -> bool:
 
 
 class Step(NamedTuple):
-    """One run of one test. A batch is a file or a series."""
+    """One run of one test. The steps of a batch share a process."""
 
     item: Any
     batch: object
     folder: str
     label: str
     control: bool = False
+    series_end: int = 0  # the index of the first step after its series
+
+
+def _has_mutable_case(item: Any) -> bool:
+    """Whether a test could change its own parameters, and so its next run."""
+
+    def is_mutable(value: object) -> bool:
+        if type(value) is tuple:
+            return any(map(is_mutable, value))
+        return type(value) not in (int, float, bool, str, bytes, type, type(None))
+
+    return any(map(is_mutable, getattr(getattr(item, "callspec", None), "params", {}).values()))
 
 
 class Workers:
@@ -83,9 +95,12 @@ class Workers:
             for (file, key), item in items.items():
                 steps.append(Step(item, job["joint"] or file, job["folder"], f"{file}::{key}"))
         for number, series in enumerate(job["series"]):
-            if (series["file"], series["key"]) in items:
-                item = items[series["file"], series["key"]]
-                steps += [Step(item, number, it["folder"], it["label"], it["control"]) for it in series["attempts"]]
+            if (series["file"], series["key"]) not in items:
+                continue
+            item, end = items[series["file"], series["key"]], len(steps) + len(series["attempts"])
+            for attempt in series["attempts"]:
+                batch = attempt["label"] if job["apart"] or _has_mutable_case(item) else number
+                steps.append(Step(item, batch, attempt["folder"], attempt["label"], attempt["control"], end))
         return steps
 
     def _work_and_exit(self, session: pytest.Session) -> None:
@@ -107,10 +122,7 @@ class Workers:
             step = steps[index]
             following = steps[index + 1] if index + 1 < len(steps) else None
             continues = following is not None and following.batch == step.batch
-            end = index + 1
-            while repeating and end < len(steps) and steps[end].batch == step.batch:
-                end += 1
-            self._next[0] = end  # if this process dies, the rest of a series is dropped
+            self._next[0] = step.series_end or index + 1  # if this process dies, the rest of a series is dropped
             # With the session as the next item, all but its own fixtures are torn down.
             self._take(step, following.item if following and continues and not repeating else session)
             if step.control and self._outcome.status != "passed":
