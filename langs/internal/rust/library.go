@@ -68,7 +68,7 @@ func (b *builder) ofLibrary(s shape, name string) value {
 		code := b.pick(scalars[s.name][0], scalars[s.name][1])
 		return value{code: code, words: standardPath.ReplaceAllString(code, "")}
 	case s.name == "Option":
-		return b.present("option::Option::Some", s.arg(0), name)
+		return b.present(s.arg(0), name)
 	case s.isResult() && s.holdsNothing():
 		return literal("()").in(std+"::result::Result::Ok(%s)", "Ok(%s)")
 	case s.isResult():
@@ -92,10 +92,10 @@ func (b *builder) ofLibrary(s shape, name string) value {
 	return b.ofHeap(s, name)
 }
 
-// present returns Some of a value. With none to hold, None stands in.
-func (b *builder) present(variant string, held written, name string) value {
-	if inner := b.build(held, name); inner.ok() {
-		return inner.in(std+"::"+variant+"(%s)", "Some(%s)")
+// present returns Some of a value. With none to hold, None stands in; as a field, it is wrong enough.
+func (b *builder) present(held written, name string) value {
+	if inner := b.build(held, name); inner.ok() && (!inner.standIn || len(b.open) == 0) {
+		return inner.in(std+"::option::Option::Some(%s)", "Some(%s)")
 	}
 	return value{std + "::option::Option::None", "None", len(b.open) == 0}
 }
@@ -125,6 +125,8 @@ func (b *builder) ofHeap(s shape, name string) value {
 		return b.text(name).in(convert, "%s")
 	case s.name == "PathBuf" || s.name == "Utf8PathBuf":
 		return b.path().in(convert, "%s")
+	case cells[s.name] != "":
+		return b.build(s.arg(0), name).in("::"+strings.Join(s.foreign, "::")+"::new(%s)", "%s")
 	case s.name == "Cow":
 		return b.pointer(pointers["Box"], s.arg(0), name).in(std+"::borrow::Cow::Owned((%s).into())", "%s")
 	case pointers[s.name] != "":

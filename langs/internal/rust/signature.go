@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"cmp"
 	"slices"
 
 	"gutcheck/internal/source"
@@ -170,7 +171,21 @@ func (s *signature) lastResort(b *builder) value {
 	if s.result.isResult() {
 		return b.argument(s.result.arg(0).shape()).in(std+"::result::Result::Ok(%s)", "Ok(%s)")
 	}
-	return b.argument(s.result)
+	return cmp.Or(b.argument(s.result), s.firstElement())
+}
+
+// firstElement returns the start of a slice argument, for a function that picks one element.
+func (s *signature) firstElement() value {
+	wanted, code := s.result, "%s[0].clone()"
+	if wanted.node.Is("reference_type") {
+		wanted, code = wanted.scope.of(wanted.node.Get("type")).shape(), "&%s[0]"
+	}
+	for _, p := range s.parameters {
+		if element := p.typ.node.Get("type").Get("element"); element != nil && sameType(s.scope.of(element).shape(), wanted) {
+			return value{p.name, p.name, true}.in(code, "%s[0]")
+		}
+	}
+	return value{}
 }
 
 // borrowsSelf reports whether the function's borrowed self has a type.

@@ -48,6 +48,7 @@ func TestWrongValues(t *testing.T) {
 		"fn f<E>() -> Result<(), E> { g() }": "Ok(()) | -",
 
 		"fn f<T>() -> Option<T> { g() }":                                            "None? | -",
+		"fn f<T: Copy>(all: &[T]) -> T { g() }":                                     "all[0]? | -",
 		"fn f<T>() -> Vec<T> { g() }":                                               "- | []",
 		"fn f<T: Default>() -> T { g() }":                                           "Default::default()? | -",
 		"fn f() -> std::fs::Metadata { g() }":                                       "- | -",

@@ -1,6 +1,7 @@
 package cargo
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"testing"
@@ -150,6 +151,35 @@ fn main() { assert_eq!(std::env::args().count(), 1); }
 	require.NoError(t, err)
 	require.Len(t, outcomes[0], 1)
 	assert.Equal(t, trial.TimedOut, outcomes[0][0].Status)
+}
+
+func TestSeedTakesOnlyFetchedPackages(t *testing.T) {
+	tree := layOut(t, `
+-- Cargo.lock --
+[[package]]
+name = "own"
+[[package]]
+name = "small-dep"
+source = "registry+index"
+-- target/debug/.fingerprint/own-0000000000000001/lib-own --
+-- target/debug/deps/libown-0000000000000001.rlib --
+-- target/debug/.fingerprint/small-dep-0000000000000002/lib-small_dep --
+-- target/debug/deps/libsmall_dep-0000000000000002.rlib --
+`)
+	const kept = "debug/deps/libsmall_dep-0000000000000002.rlib"
+	built := time.Now().Add(-time.Hour).Truncate(time.Second)
+	require.NoError(t, os.Chtimes(tree.Abs("target/"+kept), built, built))
+	p := &project{Workspace: trial.Workspace{Tree: tree, Launcher: &proc.Launcher{Env: []string{}}}, dir: ".", cache: t.TempDir()}
+	require.NoError(t, os.Mkdir(p.targetDir(), 0o755))
+
+	p.seed()
+
+	seeded, err := fs.Glob(os.DirFS(p.targetDir()), "debug/*/*")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"debug/.fingerprint/small-dep-0000000000000002", kept}, seeded)
+	info, err := os.Stat(filepath.Join(p.targetDir(), kept))
+	require.NoError(t, err)
+	assert.WithinDuration(t, built, info.ModTime(), 0)
 }
 
 const halfBroken = `

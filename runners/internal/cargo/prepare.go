@@ -28,6 +28,7 @@ func (p *project) prepare() error {
 	if err := os.MkdirAll(p.targetDir(), 0o755); err != nil {
 		return err
 	}
+	p.seed()
 	// Some tests name target/debug/PROGRAM outright. A folder that is already there serves them too.
 	_ = os.Symlink(p.targetDir(), p.abs(path.Join(p.dir, "target")))
 	p.settings = p.readSettings()
