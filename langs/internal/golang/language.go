@@ -15,6 +15,11 @@ import (
 // Language is Go.
 type Language struct{}
 
+var (
+	_ source.Mutator  = Language{}
+	_ source.Refitter = Language{}
+)
+
 // Name implements source.Language.
 func (Language) Name() string { return "go" }
 

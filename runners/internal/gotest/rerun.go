@@ -12,6 +12,8 @@ import (
 	"gutcheck/runners/internal/gotest/harness"
 )
 
+var _ trial.Rerunner = (*session)(nil)
+
 // turn is one mutant of one series.
 type turn struct {
 	series int
