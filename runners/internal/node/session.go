@@ -70,7 +70,8 @@ func (t *tool) Start(ctx context.Context, workspace trial.Workspace, dir string)
 			opened.nested = append(opened.nested, inner)
 		}
 	}
-	if steps := t.buildSteps(scripts, projects[dir].scripts); len(steps) > 0 && slices.ContainsFunc(opened.suites, (*suite).usesBuildOutput) {
+	steps := t.buildSteps(scripts, projects[dir].scripts)
+	if !workspace.Built && len(steps) > 0 && slices.ContainsFunc(opened.suites, (*suite).usesBuildOutput) {
 		if opened.buildComplaint, err = opened.suites[0].build(ctx, dir, steps); err != nil {
 			return nil, err
 		}
