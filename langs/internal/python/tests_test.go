@@ -92,7 +92,7 @@ func TestWhatATestDoesWithAResult(t *testing.T) {
 		},
 	} {
 		for _, body := range bodies {
-			assert.Equal(t, want, read(t, "self", body).Uses["f"].Ways&^steps.EffectChecked, body)
+			assert.Equal(t, want, read(t, "self", body).Uses["f"].Ways, body)
 		}
 	}
 }

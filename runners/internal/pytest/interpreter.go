@@ -55,7 +55,7 @@ func findInterpreter(ctx context.Context, tree *source.Tree, dir string) (interp
 	}
 	for python := range candidates(tree, dir) {
 		return found, fmt.Errorf("pytest is not installed for the Python project in %s: run `%s -m pip install pytest`, "+
-			"or activate the environment that has it", tree.Abs(dir), python)
+			"activate the environment that has it, or name another way to run the tests with --test-command", tree.Abs(dir), python)
 	}
 	return found, fmt.Errorf("pytest is not installed for the Python project in %s, and no python3 is on PATH: "+
 		"install Python and pytest", tree.Abs(dir))
