@@ -104,8 +104,8 @@ func TestFunctions(t *testing.T) {
 			[]string{"A.f value[high low]", "A.g value[high low]?"}},
 		{kotlinMain, "class A(n: Int) {\n init { require(n > 0) }\n var p = 1\n  set(v) { field = v }\n val q by lazy { 2 }\n}",
 			[]string{"A.A error[high low]", "A.p nothing[high]", "A.q value[high low]"}},
-		{kotlinMain, "context(l: Log)\nfun a(x: Any) = when (x) {\n is String if x.isEmpty() -> $$\"$a\"\n else -> 0..<2\n}\nfun b() = find(1)\nfun c(): Nothing = fail()",
-			[]string{"a value[high low]?", "b value[high low]?", "c value[high low]it never returns"}},
+		{kotlinMain, "context(l: Log)\nfun a(x: Any) = when (x) {\n is String if x.isEmpty() -> $$\"$a\"\n else -> 0..<2\n}\nfun b() = list.firstOrNull()\nfun c(): Nothing = fail()",
+			[]string{"a value[high low]", "b value[high low]?", "c value[high low]it never returns"}},
 		{kotlinMain, "@Suppress(\"x\")\nfun a(): Int = 1\n\n@Deprecated(\"y\")\n@JvmName(\"z\")\nfun b() { go() }\n@Named(\"n\")\nclass C { fun d() = 2 }\n",
 			[]string{"a value[high low]", "b nothing[high]", "C.d value[high low]"}},
 	} {

@@ -88,20 +88,20 @@ func lambdaResult(lambda *syntax.Node) string {
 }
 
 func define(functions []function) []jvm.Definition {
-	results := jvm.Results{Bodies: map[string][]*steps.Node{}}
-	bodies := make([]*steps.Node, len(functions))
+	byName := bodies{}
+	lowered := make([]*steps.Node, len(functions))
 	for i, f := range functions {
-		bodies[i] = lowerBody(f.body)
-		results.Bodies[f.name.Text()] = append(results.Bodies[f.name.Text()], bodies[i])
+		lowered[i] = lowerBody(f.body)
+		byName[f.name.Text()] = append(byName[f.name.Text()], lowered[i])
 	}
 	var definitions []jvm.Definition
 	for i, f := range functions {
-		definitions = append(definitions, jvm.Definition{Function: f.describe(bodies[i], results), Guard: f.guard})
+		definitions = append(definitions, jvm.Definition{Function: f.describe(lowered[i], byName), Guard: f.guard})
 	}
 	return definitions
 }
 
-func (f function) describe(body *steps.Node, results jvm.Results) source.Function {
+func (f function) describe(body *steps.Node, neighbours bodies) source.Function {
 	described := source.Function{
 		Name: f.name.Text(), Qualified: f.qualified(), Line: f.name.Line, EndLine: f.node.EndLine, Span: f.node.Span,
 		Digest: syntax.Digest(nil, f.node), Complexity: f.complexity(),
@@ -113,7 +113,7 @@ func (f function) describe(body *steps.Node, results jvm.Results) source.Functio
 	}
 	switch {
 	case f.result != void:
-		described.MayBeAbsent = f.declaresAbsence() || boxes[f.result] == "" && results.MayBeNull(body)
+		described.MayBeAbsent = f.declaresAbsence() || boxes[f.result] == "" && neighbours.mayBeNull(body)
 	case f.thrown() != nil:
 		described.Returns = source.ReturnsError
 	default:

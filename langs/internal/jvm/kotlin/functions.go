@@ -90,24 +90,21 @@ func propertyName(declaration *syntax.Node) string {
 }
 
 func define(functions []function, digest func(...*syntax.Node) string) []jvm.Definition {
-	results := jvm.Results{Bodies: map[string][]*steps.Node{}}
-	bodies := make([]*steps.Node, len(functions))
-	for i, f := range functions {
-		bodies[i] = lowerBody(f.body)
-		results.Bodies[f.name] = append(results.Bodies[f.name], bodies[i])
-	}
 	var definitions []jvm.Definition
-	for i, f := range functions {
-		described := f.describe(bodies[i], results)
+	for _, f := range functions {
+		described := f.describe(lowerBody(f.body))
 		described.Digest = digest(f.node)
 		definitions = append(definitions, jvm.Definition{Function: described, Guard: f.guard})
 	}
 	return definitions
 }
 
-var absentType = regexp.MustCompile(`\?$|^(\w+\.)*(Result|Optional)<`)
+var (
+	absentType = regexp.MustCompile(`\?$|^(\w+\.)*(Result|Optional)<`)
+	givesNull  = regexp.MustCompile(`(else|->) null\b|OrNull\b|\.find\b|\bas\?|\brunCatching\b|\bOptional\b`)
+)
 
-func (f function) describe(body *steps.Node, results jvm.Results) source.Function {
+func (f function) describe(body *steps.Node) source.Function {
 	described := source.Function{
 		Name: f.name, Qualified: f.qualified(), Line: f.node.Line, EndLine: f.node.EndLine, Span: f.node.Span, Complexity: f.complexity(),
 	}
@@ -121,7 +118,9 @@ func (f function) describe(body *steps.Node, results jvm.Results) source.Functio
 	}
 	switch {
 	case f.result != unit:
-		described.MayBeAbsent = absentType.MatchString(f.result) || f.result == "" && results.MayBeNull(body)
+		// For a type that is left to the compiler, the guard reports whether it is nullable.
+		described.Untyped = f.result == ""
+		described.MayBeAbsent = absentType.MatchString(f.result) || described.Untyped && givesNull.MatchString(f.body.Text())
 	case f.thrown() != "":
 		described.Returns = source.ReturnsError
 	default:

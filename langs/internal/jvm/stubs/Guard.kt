@@ -43,10 +43,16 @@ public class Guard(id: Int, arguments: Array<Any?>?) {
     }
 
     /** Does the same for a body whose type is left to the compiler. */
-    public inline fun <reified T> inferred(path: Boolean, body: () -> T): T = around({ object : Type<T>() {} }, path, body)
+    public inline fun <reified T> inferred(path: Boolean, body: () -> T): T {
+        if (null is T) tell("nullable", null)
+        return around({ object : Type<T>() {} }, path, body)
+    }
 
     /** Does the same where that type may be a type parameter, which cannot be reified. */
-    public inline fun <T> sampled(path: Boolean, body: () -> T): T = around({ null }, path, body)
+    public inline fun <T> sampled(path: Boolean, body: () -> T): T {
+        tell("nullable", null)
+        return around({ null }, path, body)
+    }
 
     /** Passes a fact or a question to the run-time. */
     public fun tell(verb: String, operand: Any?): Any? = call?.apply(verb, operand)

@@ -38,6 +38,10 @@ final class Call implements BiFunction<String, Object, Object> {
                 return wrong(operand, false);
             case "wrong path":
                 return wrong(operand, true);
+            case "nullable":
+                // Only the compiler knew that the result may be absent, and a test for that is then sound.
+                trace.returned(number, null);
+                return null;
             case "returned":
                 returned(operand);
                 return null;

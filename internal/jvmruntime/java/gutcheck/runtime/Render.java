@@ -68,6 +68,9 @@ final class Render {
             return ((Enum<?>) value).getDeclaringClass().getSimpleName() + "." + ((Enum<?>) value).name();
         }
         Class<?> type = value.getClass();
+        if (type.getName().equals("kotlin.Unit")) {
+            return "Unit";
+        }
         if (type.isArray()) {
             return array(value, depth);
         }
@@ -83,6 +86,9 @@ final class Render {
             if (!field.isSynthetic() && !Modifier.isTransient(field.getModifiers())) {
                 parts.add(field.get(value));
             }
+        }
+        if (type.getName().equals("kotlin.Result")) {
+            return call(Presence.isAbsent(value) ? "Result.failure" : "Result.success", parts, depth);
         }
         return call((kotlin ? "" : "new ") + type.getSimpleName(), parts, depth);
     }
