@@ -176,7 +176,8 @@ func isLayoutComma(comma *node) bool {
 	siblings := comma.Parent.Children
 	for i := len(siblings) - 1; i >= 0; i-- {
 		if last := siblings[i]; !last.IsComment() && !last.Is(")", "]", "}", ">") {
-			return last == comma && !(comma.Parent.Is("tuple_expression", "tuple_type") && len(comma.Parent.Kids()) == 1)
+			makesATuple := comma.Parent.Is("tuple_expression", "tuple_type") && len(comma.Parent.Kids()) == 1
+			return last == comma && !makesATuple
 		}
 	}
 	return false

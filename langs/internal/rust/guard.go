@@ -31,7 +31,8 @@ func (s *signature) designs() []design {
 	}{{manner{guess: true}, true}, {manner{}, true}, {manner{guess: true}, false}, {manner{standIn: true}, false}} {
 		d := design{s.wrong(true, next.how), s.wrong(false, next.how), next.watches && !s.body().Damaged}
 		isComplete := d.high.ok() && (d.low.ok() || !slices.Contains(values, source.Low))
-		if isComplete && !slices.Contains(designs, d) && !(next.how.standIn && holds(s.returned.node, "abstract_type")) {
+		hasNoDefault := next.how.standIn && holds(s.returned.node, "abstract_type")
+		if isComplete && !hasNoDefault && !slices.Contains(designs, d) {
 			designs = append(designs, d)
 		}
 	}
