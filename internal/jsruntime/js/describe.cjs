@@ -29,7 +29,7 @@ function isSealed(prototype) {
   if (sealed === undefined) {
     const constructor = peek(prototype, 'constructor');
     const source = typeof constructor === 'function' ? Function.prototype.toString.call(constructor) : '';
-    const isNative = source.includes('[native code]') && !/^(?:Object|\w*Error)$/.test(className(prototype));
+    const isNative = source.includes('[native code]') && className(prototype) !== 'Object';
     sealed = isNative || /\.#\w|PrivateField|__private/.test(source) || isSealed(Object.getPrototypeOf(prototype));
     sealedClasses.set(prototype, sealed);
   }
@@ -96,7 +96,10 @@ class Describer {
     const items = this.fields(value);
     if (type === 'Object') return { t: 'record', items };
     if (prototype) this.realm.classes.set(type, prototype);
-    return { t: types.isNativeError(value) ? 'error' : 'record', class: type, items, ...(isSealed(prototype) && { sealed: true }) };
+    if (types.isNativeError(value)) return { t: 'error', class: type, items };
+    // The platform's own classes, such as Response, keep their state under symbols.
+    const sealed = isSealed(prototype) || (type in this.realm.global && Object.getOwnPropertySymbols(value).length > 0);
+    return { t: 'record', class: type, items, ...(sealed && { sealed }) };
   }
 
   /** @param {object} object */

@@ -3,9 +3,10 @@
 
 const { types } = require('node:util');
 const { describe } = require('./describe.cjs');
+const { distort } = require('./distort.cjs');
 const { className } = require('./inspect.cjs');
 const { preview } = require('./preview.cjs');
-const { UNKNOWN, argumentKey, fill, refine } = require('./shapes.cjs');
+const { UNKNOWN, argumentKey, fill, refine, settled } = require('./shapes.cjs');
 const { Observer, Watch } = require('./watch.cjs');
 const { Builder, SENTINEL } = require('./wrong.cjs');
 
@@ -127,8 +128,8 @@ class GuttedCall extends Observer {
   }
 
   /**
-   * Sets the wrong value. Where its class is out of sight it returns false: the body runs this once to show the
-   * class, and seen builds the value again. An object of another class would fail tests that check only the type.
+   * Sets the wrong value. It returns false where that needs the real result: the first time that its class is out
+   * of sight, and whenever it is sealed. The body then runs, and seen sets the value.
    * @param {(() => any)[]} [classes] those that the guarded file names; missing if the guard cannot replace a result
    */
   gut(classes) {
@@ -147,7 +148,7 @@ class GuttedCall extends Observer {
       const builder = this.builder();
       this.shape = gutting.shapeFor(this.args);
       this.value = builder.build(this.shape, guard.name);
-      if (builder.lacksClass && classes && gutting.count === 1) return false;
+      if (classes && (settled(this.shape).sealed || (builder.lacksClass && gutting.count === 1))) return false;
       this.note(builder, this.shape);
     }
     return true;
@@ -163,12 +164,13 @@ class GuttedCall extends Observer {
 
   /** @type {(builder: Builder, shape: Shape) => void} */
   note(builder, shape) {
-    const settled = (shape.t === 'promise' && shape.of) || shape;
+    const result = settled(shape);
     this.gutting.returned(() => {
-      if (settled.t === 'self') return 'this, with an empty body';
+      if (result.t === 'self') return 'this, with an empty body';
+      if (result.sealed) return `${result.class ?? 'an object'} with ${this.gutting.mutant.value} values`;
       const text = (/** @type {Shape | undefined} */ part) => preview(this.builder().build(part, this.gutting.guard.name));
-      if (settled.t === 'function') return `() => ${text(settled.of)}`;
-      return text(settled.t === 'iterator' || settled.t === 'asyncIterator' ? { ...settled, t: 'list' } : settled);
+      if (result.t === 'function') return `() => ${text(result.of)}`;
+      return text(result.t === 'iterator' || result.t === 'asyncIterator' ? { ...result, t: 'list' } : result);
     }, builder.standIn);
   }
 
@@ -185,7 +187,8 @@ class GuttedCall extends Observer {
   rebuild(real) {
     describe(real, this.realm, {}); // learns the classes
     const builder = this.builder();
-    const wrong = builder.build(this.shape, this.gutting.guard.name);
+    const isSealed = real != null && settled(this.shape).sealed;
+    const wrong = isSealed ? distort(real, this.realm, builder) : builder.build(this.shape, this.gutting.guard.name);
     this.note(builder, this.shape);
     return wrong;
   }

@@ -7,11 +7,16 @@
 const UNKNOWN = Object.freeze({ t: 'unknown' });
 
 /**
+ * What a promise resolves to, or else the shape itself.
  * @param {Shape} shape
- * @returns {boolean}
  */
+function settled(shape) {
+  return shape.t === 'promise' ? (shape.of ?? UNKNOWN) : shape;
+}
+
+/** @param {Shape} shape */
 function isAbsent(shape) {
-  return shape.t === 'promise' ? isAbsent(shape.of ?? UNKNOWN) : shape.t === 'null' || shape.t === 'undefined';
+  return ['null', 'undefined'].includes(settled(shape).t);
 }
 
 /**
@@ -78,4 +83,4 @@ function argumentKey(args) {
   return key;
 }
 
-module.exports = { UNKNOWN, argumentKey, fill, isAbsent, refine };
+module.exports = { UNKNOWN, argumentKey, fill, isAbsent, refine, settled };

@@ -158,6 +158,7 @@ func TestWhatTheSourceSaysOfAResult(t *testing.T) {
 		"function f(a): number { return a.b }":                              "value [high low]",
 		"type M = A | null; async function f(a): Promise<M> { return a.b }": "value untyped absent [high low]",
 		"function f(a): string | undefined { return a.b }":                  "value absent [high low]",
+		"function f(a): { ok: true } | Pick<A, 'b'> { return a.b }":         "value [high low]",
 		"function f() { return true }":                                      "value untyped [low]",
 		"const f = () => ({ ok: false, items: [] })":                        "value untyped [high]",
 		"function f(): 'a' | 'b' { return 'a' }":                            "value [low]",
@@ -165,10 +166,10 @@ func TestWhatTheSourceSaysOfAResult(t *testing.T) {
 		"function f(a) { a.b = () => { throw 1 }; return }":                 "nothing [high]",
 		"function f(a) { try { throw a } catch {} }":                        "nothing [high]",
 		"const f = (a): Promise<void> => save(a)":                           "nothing [high]",
-		"function f() {}":                                                   "nothing []",
-		"class A extends B { constructor() { super(1) } }":                  "nothing []",
-		"function f(a) { if (!a) throw new Error() }":                       "error [high low]",
-		"function f(): never { throw new Error() }":                         "error [high]",
+		"function f() {}": "nothing []",
+		"class A extends B { constructor() { super(1) } }": "nothing []",
+		"function f(a) { if (!a) throw new Error() }":      "error [high low]",
+		"function f(): never { throw new Error() }":        "error [high]",
 	} {
 		f := parsed(t, "a.ts", content).Functions[0]
 		got := []string{"value", "nothing", "error"}[f.Returns]

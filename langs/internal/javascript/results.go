@@ -25,12 +25,12 @@ func (m *module) resultOf(function *node) result {
 	kind := declared.settled().kind()
 	switch {
 	case r.isGenerator:
-	case kind == "undefined", isConstructor(function), function.Child("set") != nil, kind == "unknown" && !hasValue && !isNullable:
+	case kind == "undefined", isConstructor(function), function.Child("set") != nil, !declared.settled().isKnown() && !hasValue && !isNullable:
 		r.returns = source.ReturnsNothing
 		if throws(function) {
 			r.returns = source.ReturnsError
 		}
-	case kind == "unknown":
+	case !declared.settled().isKnown():
 		r.untyped = true
 		r.mayBeAbsent = isNullable || !m.guess(function).present
 	default:

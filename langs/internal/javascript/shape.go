@@ -16,6 +16,8 @@ type shape struct {
 	Values []any    `json:"values,omitempty"`
 	// members are the names of an enum's Values, where they have names.
 	members []string
+	// isPresent marks an unknown type that surely excludes null and undefined.
+	isPresent bool
 }
 
 func (s *shape) kind() string {
@@ -24,6 +26,11 @@ func (s *shape) kind() string {
 	}
 	return s.Kind
 }
+
+// present stands for a type of which only that is known.
+func present() *shape { return &shape{Kind: "unknown", isPresent: true} }
+
+func (s *shape) isKnown() bool { return s != nil && (s.Kind != "unknown" || s.isPresent) }
 
 // settled returns what a promise resolves to, or else the shape itself.
 func (s *shape) settled() *shape {

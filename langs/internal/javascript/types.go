@@ -47,6 +47,8 @@ var builtinTypes = byWord(map[string]string{
 	"asyncIterator": "AsyncGenerator AsyncIterator AsyncIterable AsyncIterableIterator",
 })
 
+var objectType = compile(`^(Pick|Omit|Partial|NonNullable|Request|Response|Headers|(HTML\w*|JSX\.|(React\.)?React)?Element)$`)
+
 func (r typeReader) read(n *node) *shape {
 	declared, _ := r.union(n)
 	return declared
@@ -54,24 +56,26 @@ func (r typeReader) read(n *node) *shape {
 
 func (r typeReader) union(n *node) (united *shape, isNullable bool) {
 	all := r.alternatives(n)
-	present := slices.DeleteFunc(slices.Clone(all), func(s *shape) bool { return s.kind() == "null" || s.kind() == "undefined" })
-	if len(present) == 0 {
+	values := slices.DeleteFunc(slices.Clone(all), func(s *shape) bool { return s.kind() == "null" || s.kind() == "undefined" })
+	if len(values) == 0 {
 		return all[0], all[0].kind() == "null"
 	}
-	united = present[0]
-	for _, next := range present[1:] {
+	united = values[0]
+	for _, next := range values[1:] {
 		switch {
 		case united.kind() == "enum" && next.kind() == "enum":
 			united = &shape{Kind: "enum", Values: slices.Concat(united.Values, next.Values)}
-		case united.kind() != next.kind() || next.kind() == "record":
+		case !united.isKnown() || !next.isKnown():
 			united = nil
+		case united.kind() != next.kind() || next.kind() == "record":
+			united = present()
 		}
 	}
 	// A type with one value has no wrong one.
 	if united.kind() == "enum" && len(united.Values) < 2 {
-		united = nil
+		united = present()
 	}
-	return united, len(present) < len(all)
+	return united, len(values) < len(all)
 }
 
 // alternatives returns the members of a union; there is at least one.
@@ -110,6 +114,8 @@ func (r typeReader) single(n *node) *shape {
 			return &shape{Kind: "boolean"}
 		}
 		return &shape{Kind: builtinTypes[n.Text()]}
+	case "intersection_type":
+		return present()
 	case "type_predicate":
 		return &shape{Kind: "boolean"}
 	case "template_literal_type":
@@ -182,6 +188,8 @@ func (r typeReader) reference(name string, typeArguments []*node) []*shape {
 	switch kind := builtinTypes[name]; {
 	case name == "Readonly" || name == "Required":
 		return r.alternatives(at(typeArguments, 0))
+	case objectType().MatchString(name):
+		return []*shape{present()}
 	case kind == "":
 		return []*shape{nil}
 	case kind == "map" || kind == "record":
