@@ -19,6 +19,8 @@ type inputs struct {
 	listing  *sandbox.Listing
 	catalog  *catalog.Catalog
 	excluded func(path string) bool
+	// stage stands before each line of progress.
+	stage string
 }
 
 func readInputs(ctx context.Context, options Options) (*inputs, error) {
@@ -73,6 +75,6 @@ func (in *inputs) given(file string) string {
 
 func (in *inputs) progress(format string, args ...any) {
 	if in.options.Progress != nil {
-		in.options.Progress(fmt.Sprintf(format, args...))
+		in.options.Progress(in.stage + fmt.Sprintf(format, args...))
 	}
 }

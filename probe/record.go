@@ -116,7 +116,7 @@ func (r *record) values() []source.Value {
 		return []source.Value{r.only}
 	}
 	// With no declared type and no result seen, it is in effect a function that returns nothing.
-	if f := r.function; f.Untyped && f.Returns == source.ReturnsValue && !f.MayBeAbsent &&
+	if f := r.function; f.Untyped && f.Returns == source.ReturnsValue && (!f.MayBeAbsent || f.Delegates) &&
 		r.any(func(w *witness) bool { return w.seen.Absent }) && !r.any(func(w *witness) bool { return w.seen.Present }) {
 		return []source.Value{source.Empty}
 	}

@@ -3,6 +3,7 @@ package probe
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"gutcheck/internal/trial"
@@ -25,7 +26,8 @@ type variant struct {
 // tryVariants runs each variant, then the unmutated project, then again each variant under which a test failed.
 func (x *experiment) tryVariants(ctx context.Context, variants []*variant) error {
 	control := &variant{}
-	for _, v := range variants {
+	for i, v := range variants {
+		x.stage = fmt.Sprintf("rebuild %d of %d: ", i+1, len(variants))
 		for _, u := range v.units {
 			v.reds = append(v.reds, filter(x.traced[u].tests, (*test).usable)...)
 		}
@@ -35,7 +37,7 @@ func (x *experiment) tryVariants(ctx context.Context, variants []*variant) error
 		v.narrowToReds()
 		control.units = append(control.units, filter(v.units, func(u unit) bool { return len(v.reds) > 0 && !slices.Contains(control.units, u) })...)
 	}
-	if len(control.units) == 0 {
+	if x.stage = ""; len(control.units) == 0 {
 		return nil
 	}
 	if err := x.runVariant(ctx, control); err != nil {

@@ -71,6 +71,8 @@ type Function struct {
 	Returns Returns
 	// MayBeAbsent is set for an optional, (T, error), Result, or a body that can return null.
 	MayBeAbsent bool
+	// Delegates is set when each return only hands on the result of a call, which may be nothing at all.
+	Delegates bool
 	// Untyped is set when no result type is declared or can be inferred, so that the guard takes Empty too.
 	Untyped bool
 	// Values are the wrong values to try: High and Low, less any that does not apply or is all that the body does.
