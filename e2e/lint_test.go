@@ -25,3 +25,12 @@ it.only('adds', () => { expect(add(1, 2)).toBe(3); });
 	assert.Equal(t, 2, missing.Code)
 	assert.Contains(t, missing.Stderr, "wbe does not exist")
 }
+
+func TestTheGateMentionsLintAndLetsGo(t *testing.T) {
+	t.Parallel()
+	repo := fixture.New(t, twoModules)
+	repo.Shell(`echo "test('labels again', () => assert.equal(label(3), 'zone 3')); // 1 + 1 = 3" >>test/label.test.mjs`)
+	result := repo.Gutcheck("gate", "check")
+	assert.Equal(t, 0, result.Code)
+	assert.Contains(t, result.Stdout, "test/label.test.mjs:6 wrong-derivation")
+}

@@ -41,7 +41,7 @@ func conduct(ctx context.Context, l *lab, s *scope, p *plan) (*experiment, error
 		case errors.Is(err, errConfined) || (err != nil && l.deniedAbove(err.Error())):
 			l.unconfine()
 		case isBuild && !p.retreat(failure):
-			return x, fmt.Errorf("the project does not build, even with no guard in it; fix this and run again:\n%s", l.shownText(failure.Output))
+			return x, &BrokenError{"the project does not build, even with no guard in it; fix this and run again:\n" + l.shownText(failure.Output)}
 		case !isBuild:
 			return x, err
 		}

@@ -78,8 +78,8 @@ func (x *experiment) cannotRun() error {
 	// A file that no longer loads is a finding if it is a changed test, or if what it imports was taken away.
 	isFinding := func(u unit) bool { return x.isChangedFile(u.file) || (x.options.Regressions && x.scope.removesCode()) }
 	if len(broken) > 0 && (damagedSource || !slices.ContainsFunc(broken, isFinding)) {
-		return fmt.Errorf("no test could be run, because %s does not load; fix this, or install what is missing, and run again:\n%s",
-			x.shown(broken[0].file), x.shownText(x.traced[broken[0]].broken))
+		return &BrokenError{fmt.Sprintf("no test could be run, because %s does not load; fix this, or install what is missing, and run again:\n%s",
+			x.shown(broken[0].file), x.shownText(x.traced[broken[0]].broken))}
 	}
 	for _, t := range x.plan.inRole(changedFunction) {
 		if t.obstacle == ReasonNoRunner && len(x.traced) == 0 {

@@ -3,11 +3,13 @@ package decide
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"gutcheck/hooks/internal/task"
 	"gutcheck/internal/check"
 	"gutcheck/internal/config"
+	"gutcheck/internal/lint"
 	"gutcheck/internal/proc"
 	"gutcheck/internal/report"
 	"gutcheck/internal/settle"
@@ -42,7 +44,22 @@ func Check(ctx context.Context, t *task.Task, today config.Config) (Verdict, err
 	if err := v.weigh(t, w, result); err != nil {
 		return Verdict{}, err
 	}
+	if w.changedCode {
+		v.noteLint(ctx, t, today.Options.Exclude)
+	}
 	return v, nil
+}
+
+// noteLint mentions the lint's findings in the task's tests. They are advice, so a lint that cannot run is left unsaid.
+func (v *Verdict) noteLint(ctx context.Context, t *task.Task, exclude []string) {
+	doc, _ := lint.Run(ctx, lint.Options{Path: t.Repo.Root, Since: t.Start.Commit, Exclude: exclude})
+	var places []string
+	for _, found := range doc.Findings {
+		places = append(places, fmt.Sprintf("%s:%d %s", found.File, found.Line, found.Rule.ID))
+	}
+	if len(places) > 0 {
+		v.note("Advice from gutcheck lint, which holds nothing: %s.", some(places))
+	}
 }
 
 // probe returns the zero Report, and holds the task, if a stored report is required and there is none.
