@@ -15,6 +15,7 @@ import (
 // The fast path: one test, rerun by itself under several mutants. It can prove, and never accuses.
 
 const (
+	quickTest        = 100 * time.Millisecond
 	slowTest         = time.Second
 	screenedTests    = 12
 	screeningTime    = 3 * time.Second
@@ -114,10 +115,13 @@ func opposes(a, b *witness) bool {
 // Where reruns are slow it is the least that a proof takes.
 func redsNeeded(w *witness, values int) int {
 	const reds, leastReds = 4, 2
-	if w.Duration > slowTest {
+	switch {
+	case w.Duration > slowTest:
 		return max(1, leastReds/values)
+	case w.Duration > quickTest:
+		return reds / values
 	}
-	return reds / values
+	return reds
 }
 
 func (r rerun) mutants() []trial.Mutant {
