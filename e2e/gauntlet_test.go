@@ -15,7 +15,7 @@ import (
 	"gutcheck/internal/proc"
 )
 
-const shop = `
+const shippingStory = `
 runner: go
 -- go.mod --
 module example.com/shop
@@ -91,7 +91,7 @@ func shippingTest(checks ...string) string {
 
 func TestAStoryRunsTheGauntlet(t *testing.T) {
 	t.Parallel()
-	g := &gauntletRun{Repo: fixture.New(t, shop), t: t}
+	g := &gauntletRun{Repo: fixture.New(t, shippingStory), t: t}
 	checkout := func() string { return g.Shell("git status --porcelain; git rev-parse HEAD; git ls-files --stage") }
 	before := checkout()
 	g.call(2, "is not a slug", "start", "../fees", "--story", "story.md")
