@@ -196,7 +196,7 @@ func (m *module) describe(f function) source.Function {
 		Name: f.name, Qualified: f.qualified, CalledAs: f.calledAs,
 		Line: n.Line, EndLine: n.EndLine, Span: n.Span,
 		Digest:  digest(slices.Concat(decoratorsBefore(n), n.Children)...),
-		Returns: result.returns, MayBeAbsent: result.mayBeAbsent, Untyped: result.untyped,
+		Returns: result.returns, MayBeAbsent: result.mayBeAbsent, Untyped: result.untyped, Delegates: result.untyped && delegates(n),
 		Values: m.valuesFor(n, result), TakesIdentity: takesIdentity(n, result), Complexity: m.complexity(n),
 	}
 	if name := n.Get("name"); name != nil {

@@ -183,6 +183,17 @@ func TestWhatTheSourceSaysOfAResult(t *testing.T) {
 	}
 }
 
+func TestDelegatingFunctionsMayReturnNothing(t *testing.T) {
+	for content, want := range map[string]bool{
+		"const f = () => setCount((count) => count + 1)":                                       true,
+		"async function f(a, res) { if (!a) return res.status(404).end(); await res.json(a) }": true,
+		"const f = (id) => users.get(id)":                                                      false,
+		"function f(a) { if (!a) return null; return load(a) }":                                false,
+	} {
+		assert.Equal(t, want, parsed(t, "a.js", content).Functions[0].Delegates, content)
+	}
+}
+
 func TestIdentityIsOfferedWhereNoBranchReturnsTheArgument(t *testing.T) {
 	for content, want := range map[string]bool{
 		"const f = (a) => a.trim()":                  true,

@@ -53,6 +53,20 @@ func returned(function *node) []*node {
 	return values
 }
 
+// lookups are built-in methods for which nothing is an answer.
+var lookups = strings.Fields("get find findLast at pop shift match exec")
+
+// delegates reports whether each return only hands on the result of a call, as in "return done(error)".
+func delegates(function *node) bool {
+	return !slices.ContainsFunc(returned(function), func(value *node) bool {
+		call := settled(value)
+		if isLogical(call) && operator(call) == "&&" {
+			call = settled(call.Get("right"))
+		}
+		return !isNothing(value) && (!call.Is("call_expression") || slices.Contains(lookups, calleeName(call)))
+	})
+}
+
 // throws reports whether the function's own body has a throw that it does not catch.
 func throws(function *node) bool {
 	found := false
