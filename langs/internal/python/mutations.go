@@ -73,7 +73,7 @@ func (m *mutations) visit(n *syntax.Node) bool {
 	case "return_statement":
 		m.returned(unwrapped(n.Kid(0)))
 	case "augmented_assignment":
-		if operator := n.Get("operator").Text(); (operator == "+=" || operator == "-=") && isNumber(n.Get("right")) {
+		if operator := n.Get("operator").Text(); (operator == "+=" || operator == "-=") && isNumber(n.Get("right")) && !stepsLoop(n) {
 			m.add(source.ArithmeticSwapped, n.Get("right"), "-"+operand(unwrapped(n.Get("right"))))
 		}
 	case "expression_statement":
@@ -192,7 +192,13 @@ func joinsSequences(n *syntax.Node) bool {
 	if n = unwrapped(n); n.Is("binary_operator") {
 		return joinsSequences(n.Get("left")) || joinsSequences(n.Get("right"))
 	}
-	return n.Is("string", "concatenated_string", "list", "tuple", "list_comprehension") || calleeOf(n).Text() == "str"
+	return n.Is("string", "concatenated_string", "list", "tuple", "list_comprehension") || calleeOf(n).Text() == "str" ||
+		n.Child("slice") != nil
+}
+
+// stepsLoop is true of an assignment that moves the while loop around it toward its end, which its mutant would never reach.
+func stepsLoop(assignment *syntax.Node) bool {
+	return mentionsAny(assignment.Ancestor("while_statement").Get("condition"), boundNames(assignment.Get("left")))
 }
 
 // isNumber is true of what is plainly a number, so that it can be negated.

@@ -58,9 +58,10 @@ func masked(content []byte) []byte {
 func maskTypeParameters(text []byte) {
 	filler, depth := byte('T'), 1
 	for i, char := range text {
-		if char == '[' {
+		switch char {
+		case '[':
 			depth++
-		} else if char == ']' {
+		case ']':
 			depth--
 		}
 		if depth == 0 {

@@ -213,6 +213,8 @@ func TestMutations(t *testing.T) {
 		},
 		"return a is not None":                  {"a is not None → True", "a is not None → False", "a is not None → a is None"},
 		"return (a * 2)":                        {"a * 2 → None", "a * 2 → a / 2"},
+		"while i: i -= 1":                       {"i → False"},
+		"x = text[:3] + tail":                   nil,
 		"count += 1":                            {"1 → -1"},
 		"x = a if a > b else b":                 {"a > b → True", "a > b → False", "a > b → a <= b"},
 		"while True: x = False":                 {"False → True"},
