@@ -20,6 +20,7 @@ type definition struct {
 var (
 	nameAfterDef = regexp.MustCompile(`^def\s+([^\s(\[:]+)`)
 	isProtocol   = regexp.MustCompile(`\b(Protocol|Interface)\b`)
+	starred      = regexp.MustCompile(`^[*/]`)
 	constructors = set("__init__ __new__ __post_init__ __attrs_post_init__")
 )
 
@@ -147,7 +148,7 @@ func (d definition) receivers() int {
 
 func (d definition) takesIdentity() bool {
 	parameters := d.node.Get("parameters").Kids()
-	if len(parameters) <= d.receivers() || strings.ContainsAny(parameters[d.receivers()].Text()[:1], "*/") || yields(d.node) {
+	if len(parameters) <= d.receivers() || starred.MatchString(parameters[d.receivers()].Text()) || yields(d.node) {
 		return false
 	}
 	given, declared := parameters[d.receivers()].Get("type"), d.node.Get("return_type")

@@ -92,7 +92,7 @@ func isNoise(n *syntax.Node) bool {
 	case "call":
 		return isReporting(n)
 	case "if_statement":
-		return typeOnly.MatchString(n.Get("condition").Text()) || onlyLogs(n)
+		return typeOnly.MatchString(n.Get("condition").Text()) || !n.Damaged && onlyLogs(n)
 	}
 	return false
 }
