@@ -158,7 +158,7 @@ func (g *gauntletRun) code() {
 	g.refused("only the specifier may edit features/")
 	g.sh("git reset -q --hard HEAD~1")
 	g.write("shipping.go", "package shop\n\nfunc Shipping(total int) int {\n\tif total > 0 && total < 50 {\n\t\treturn 5\n\t}\n\treturn 0\n}\n")
-	for check, says := range map[string]string{"Shipping(9) != Shipping(9)": "hollow", "Shipping(9) != 6": "fail", "Shipping(": "cannot run"} {
+	for check, says := range map[string]string{"Shipping(9) != Shipping(9)": "hollow", "Shipping(9) != 6": "fail", "Shipping(": "expected operand"} {
 		g.write("shipping_test.go", shippingTest(check))
 		g.commit()
 		g.refused(says)

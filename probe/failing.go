@@ -68,15 +68,15 @@ func (x *experiment) runReloaded(ctx context.Context, units []unit, run trial.Ru
 	return x.runUnits(ctx, units, run)
 }
 
-// cannotRun is the error for a probe in which no test at all could be run, through no fault of a changed test.
+// cannotRun is the error for a probe in which no test at all could be run.
 func (x *experiment) cannotRun() error {
 	if len(x.tests) > 0 {
 		return nil
 	}
 	damagedSource := slices.ContainsFunc(x.scope.documents, func(d *catalog.Document) bool { return d.Role == source.Production && d.Damaged })
 	broken := filter(x.tracedUnits(), func(u unit) bool { return x.traced[u].broken != "" && !x.traced[u].brokenByGuards })
-	// A file that no longer loads is a finding if it is a changed test, or if what it imports was taken away.
-	isFinding := func(u unit) bool { return x.isChangedFile(u.file) || (x.options.Regressions && x.scope.removesCode()) }
+	// To a gate, a file that does not load is a finding if it is a changed test, or if what it imports was taken away.
+	isFinding := func(u unit) bool { return x.options.Regressions && (x.isChangedFile(u.file) || x.scope.removesCode()) }
 	if len(broken) > 0 && (damagedSource || !slices.ContainsFunc(broken, isFinding)) {
 		return &BrokenError{fmt.Sprintf("no test could be run, because %s does not load; fix this, or install what is missing, and run again:\n%s",
 			x.shown(broken[0].file), x.shownText(x.traced[broken[0]].broken))}
