@@ -171,39 +171,3 @@ func (p *pass) result(cases []*testCase, broken map[string]string) trial.Result 
 	}
 	return result
 }
-
-// Rerun implements trial.Rerunner.
-func (s *session) Rerun(ctx context.Context, all []trial.Series) ([][]trial.Outcome, error) {
-	outcomes := make([][]trial.Outcome, len(all))
-	for i, series := range all {
-		c, err := s.find(ctx, series.Test)
-		if err != nil {
-			return nil, err
-		}
-		for j := 0; c != nil && j < len(series.Mutants); j++ {
-			outcome, err := s.rerun(ctx, c, series.Mutants[j], series.Limit)
-			if err != nil {
-				return nil, err
-			}
-			outcomes[i] = append(outcomes[i], outcome)
-			if outcome.Status == trial.TimedOut || series.Mutants[j].Guard == 0 && outcome.Status != trial.Passed {
-				break
-			}
-		}
-	}
-	return outcomes, nil
-}
-
-func (s *session) rerun(ctx context.Context, c *testCase, mutant trial.Mutant, limit time.Duration) (trial.Outcome, error) {
-	folder, err := trial.OpenFolder(s.State, trial.Run{Mutant: mutant, Alone: true})
-	if err != nil {
-		return trial.Outcome{}, err
-	}
-	defer folder.Close()
-	outcome, err := s.execute(ctx, c, folder, limit)
-	outcome.Hits = trial.Hits{}
-	for _, hits := range folder.Hits() {
-		outcome.Hits.Merge(hits)
-	}
-	return outcome, err
-}

@@ -38,8 +38,7 @@ pub const ABSENT: Ending = Ending(8, ",\"absent\":true");
 pub const UNKNOWN: Ending = REACHED;
 
 struct Run {
-    guard: u32,
-    wrong: Wrong,
+    mutants: Vec<(u32, Wrong)>,
     small: bool,
     test: String,
     hits: PathBuf,
@@ -55,20 +54,26 @@ fn read_run() -> Option<Run> {
         Some(folder) => PathBuf::from(folder),
         None => PathBuf::from(fs::read_to_string(Path::new(STATE).join("current")).ok()?),
     };
-    let line = fs::read_to_string(folder.join("mutant")).ok()?;
-    let mut words = line.split(' ');
+    // The cargo runner may switch on several mutants, whose tests do not overlap.
+    let lines =
+        fs::read_to_string(folder.join("mutants")).or_else(|_| fs::read_to_string(folder.join("mutant"))).ok()?;
     Some(Run {
-        guard: words.next()?.parse().ok()?,
-        wrong: match words.next()? {
-            "high" => Wrong::High,
-            "low" => Wrong::Low,
-            "identity" => Wrong::Identity,
-            _ => Wrong::Off,
-        },
-        small: words.next()?.starts_with('1'),
+        mutants: lines.lines().filter_map(read_mutant).collect(),
+        small: lines.trim_end().ends_with('1'),
         test: env::var("GUTCHECK_TEST").unwrap_or_default(),
         hits: folder.join(format!("hits-{}.jsonl", process::id())),
     })
+}
+
+fn read_mutant(line: &str) -> Option<(u32, Wrong)> {
+    let mut words = line.split(' ');
+    let guard = words.next()?.parse().ok()?;
+    match words.next()? {
+        "high" => Some((guard, Wrong::High)),
+        "low" => Some((guard, Wrong::Low)),
+        "identity" => Some((guard, Wrong::Identity)),
+        _ => None,
+    }
 }
 
 /// The state of one guard or switch.
@@ -87,10 +92,8 @@ impl Guard {
     /// Records the hit and says which value is on. `values` has High, Low and Identity in words, each with
     /// whether it is a stand-in.
     pub fn wrong(&self, values: &[(&str, bool)]) -> Wrong {
-        let wrong = match run() {
-            Some(run) if run.guard == self.id => run.wrong,
-            _ => Wrong::Off,
-        };
+        let mutant = run().and_then(|run| run.mutants.iter().find(|mutant| mutant.0 == self.id));
+        let wrong = mutant.map_or(Wrong::Off, |mutant| mutant.1);
         if self.is_new(REACHED) {
             self.report(&match values.get((wrong as usize).wrapping_sub(1)) {
                 Some(value) => {
