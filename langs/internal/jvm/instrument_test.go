@@ -52,7 +52,7 @@ func TestGuardedFilesParseAndKeepTheirLines(t *testing.T) {
 		body := strings.Join(rapid.SliceOfN(rapid.SampledFrom(g.statements), 0, 4).Draw(t, "statements"), "")
 		content := fmt.Sprintf(rapid.SampledFrom(g.frames).Draw(t, "frame"), body, rapid.SampledFrom(g.end).Draw(t, "end"))
 		guarded := guardAll(t, g.path, content, rapid.IntRange(0, 1).Draw(t, "fallback"))
-		assert.Contains(t, guarded, ".Guard(1, ")
+		assert.Regexp(t, `\.Guard(\.enter)?\(1\b`, guarded)
 		assert.Equal(t, strings.Count(content, "\n"), strings.Count(guarded, "\n"))
 		assert.False(t, parse(t, g.path, guarded).Damaged, guarded)
 	})
@@ -86,6 +86,7 @@ func TestMutations(t *testing.T) {
 		{javaMain, `class A { void f() { catalog.add(a); } }`, []string{";"}},
 		{kotlinMain, "fun f() = !a && b || c", []string{"!a && b && c", "(!a || b)"}},
 		{kotlinMain, "fun f() = -a + g<Int>(1) * 2", []string{"-a - g<Int>(1) * 2", "g<Int>(1) / 2"}},
+		{kotlinMain, "fun f(): X { return emptyMap() }\nfun g() = Array<Unit>::class\nfun h(): X { return imports() }", nil},
 		{kotlinMain, "fun f() { if (a != null && b == 1) go() }", []string{"b != 1"}},
 		{kotlinMain, "fun f() {\n go()\n list.map { last() }\n println(a + 1)\n}", []string{"Unit", "Unit"}},
 	} {

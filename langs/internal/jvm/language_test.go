@@ -106,6 +106,8 @@ func TestFunctions(t *testing.T) {
 			[]string{"A.A error[high low]", "A.p nothing[high]", "A.q value[high low]"}},
 		{kotlinMain, "context(l: Log)\nfun a(x: Any) = when (x) {\n is String if x.isEmpty() -> $$\"$a\"\n else -> 0..<2\n}\nfun b() = list.firstOrNull()\nfun c(): Nothing = fail()",
 			[]string{"a value[high low]", "b value[high low]?", "c value[high low]it never returns"}},
+		{kotlinMain, "class A {\n fun f(b: A.B.() -> Unit) {\n  annotation.emit()\n }\n public companion object {\n  fun g(): List<X> { return emptyList() }\n }\n}\n",
+			[]string{"A.f nothing[high]", "A.g value[high]"}},
 		{kotlinMain, "@Suppress(\"x\")\nfun a(): Int = 1\n\n@Deprecated(\"y\")\n@JvmName(\"z\")\nfun b() { go() }\n@Named(\"n\")\nclass C { fun d() = 2 }\n",
 			[]string{"a value[high low]", "b nothing[high]", "C.d value[high low]"}},
 	} {

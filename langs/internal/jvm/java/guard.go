@@ -31,6 +31,9 @@ func (f function) guard(edits *source.Edits, guard jvm.Guard) bool {
 	call, watches := guard.Variable(), guard.Fallback == 0
 	before := fmt.Sprintf("final %s.Guard %s = new %[1]s.Guard(%[3]d, new java.lang.Object[] {%s}); ",
 		guard.Stub, call, guard.ID, strings.Join(f.arguments(), ", "))
+	if f.node.Get("parameters").Child("spread_parameter") != nil {
+		before = `@java.lang.SuppressWarnings("varargs") ` + before
+	}
 	after := ""
 	if f.result == void {
 		// No return, since a compact constructor may not have one.

@@ -12,15 +12,15 @@ import (
 
 // guard hands the body to an inline function of the stub, which sees what it returns:
 //
-//	fun f(a: Int) = Guard(7, arrayOf(a)).inferred(false) { a + 1 }
-//	fun f(a: Int): Int { return Guard(7, arrayOf(a)).around<Int>({ object : Type<Int>() {} }, false) g@{ return@g a + 1 } }
+//	fun f(a: Int) = Guard.enter(7, a).inferred(false) { a + 1 }
+//	fun f(a: Int): Int { return Guard.enter(7, a).around<Int>({ object : Type<Int>() {} }, false) g@{ return@g a + 1 } }
 //
 // The first fallback is a plain if, which sees no results.
 func (f function) guard(edits *source.Edits, guard jvm.Guard) bool {
 	if guard.Fallback > 1 {
 		return false
 	}
-	enter := fmt.Sprintf("%s.Guard(%d, kotlin.arrayOf<kotlin.Any?>(%s))", guard.Stub, guard.ID, strings.Join(f.arguments(), ", "))
+	enter := fmt.Sprintf("%s.Guard.enter(%s)", guard.Stub, strings.Join(slices.Insert(f.arguments(), 0, fmt.Sprint(guard.ID)), ", "))
 	_, composable := annotations(f.node)["Composable"]
 	// Neither a tail call nor Compose may stand in a try.
 	plain := guard.Fallback > 0 || composable || hasModifier(f.node, "tailrec")
@@ -67,7 +67,7 @@ func (f function) surround(edits *source.Edits, span source.Span, guard jvm.Guar
 	after := " } "
 	if f.expression() == nil && !f.node.Is("lambda_literal") {
 		// A block may end in a loop that only returns, which is no value for a lambda.
-		before, after = " return"+before, `; @Suppress("UNREACHABLE_CODE") throw kotlin.AssertionError() } `
+		before, after = " return"+before, `; @Suppress("UNREACHABLE_CODE") `+guard.Stub+".Guard.unreachable() } "
 	}
 	edits.Wrap(span, before, after)
 	for _, jump := range f.own("jump_expression") {

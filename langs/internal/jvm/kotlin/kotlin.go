@@ -49,7 +49,7 @@ func digest(content, masked []byte, nodes []*syntax.Node) string {
 			continue
 		}
 		for i := node.Span.Start; i < node.Span.End; i++ {
-			if content[i] != masked[i] && content[i] > ' ' {
+			if masked[i] == ' ' && content[i] > ' ' {
 				hidden = append(hidden, content[i])
 			}
 		}

@@ -3,20 +3,37 @@ package kotlin
 import (
 	"bytes"
 	"regexp"
+	"slices"
 )
 
-// newerSyntax matches, in its group, what the grammar does not know: the "<" of an open range, "fun" of an interface,
-// context parameters, and the guard of a branch of when.
-var newerSyntax = []*regexp.Regexp{
-	regexp.MustCompile(`\.\.(<)`),
-	regexp.MustCompile(`\b(fun)\s+interface\b`),
-	regexp.MustCompile(`(?m)^\s*(context\([^\n]*?\))\s*(?:[@\w]+\s+)*(?:fun|val|var)\b`),
-	regexp.MustCompile(`(?m)(?:^|[{;])[ \t]*(?:!?is [\w.<>*?, ]+?|[\w.]+)[ \t]+(if\b[^\n{]*?)->`),
+// rewrites turn what the grammar cannot parse into something that it can. Each fills the group of its pattern.
+var rewrites = []struct {
+	pattern *regexp.Regexp
+	filler  byte
+}{
+	// Newer syntax: open ranges, functional interfaces, context parameters, and guards in when.
+	{regexp.MustCompile(`\.\.(<)`), ' '},
+	{regexp.MustCompile(`\b(fun)\s+interface\b`), ' '},
+	{regexp.MustCompile(`(?m)^\s*(context\([^\n]*?\))\s*(?:[@\w]+\s+)*(?:fun|val|var)\b`), ' '},
+	{regexp.MustCompile(`(?m)(?:^|[{;])[ \t]*(?:!?is [\w.<>*?, ]+?|[\w.]+)[ \t]+(if\b[^\n{]*?)->`), ' '},
+	// Type arguments before "::", a modifier of a companion or constructor, and a nested class as the receiver of a function type.
+	{regexp.MustCompile(`\w(<[\w<>*?,. ]*>)::`), ' '},
+	{regexp.MustCompile(`\b(public|internal|protected|private|actual) +(?:companion|constructor)\b`), ' '},
+	{regexp.MustCompile(`((?:\w+\.)+)\w+(?:<[\w<>*?,. ]*>)?\.\(`), 'z'},
+	// A modifier that is used as a name.
+	{regexp.MustCompile(`\b(annotation|enum|sealed|open|final|abstract|override|operator|infix|external|internal|public|private|` +
+		`protected|const|suspend|inline|out|vararg|companion|constructor|init)\b *[-+*/.,)\]=?!\[]`), 'z'},
 }
 
 // closingBrace matches, in its group, the space before a brace that ends a line's last statement or member.
 // The grammar wants a semicolon after a member there.
 var closingBrace = regexp.MustCompile(`[^\s{;,]( ) *\}`)
+
+// misreadWord matches the words before which the parser, on the watch for "else" and "import", ends a statement.
+var (
+	misreadWord       = regexp.MustCompile(`\b(e|import)\w*`)
+	keywordsLikeThose = []string{"else", "enum", "expect", "external", "import"}
+)
 
 // topLevelAnnotation ends where its arguments start, which the grammar may take for an expression in parentheses.
 var topLevelAnnotation = regexp.MustCompile(`(?m)^(?:@[\w.]+ +)*@[\w.]+\(`)
@@ -35,9 +52,14 @@ func closing(code []byte, start int) int {
 func mask(content []byte) []byte {
 	masked := bytes.Clone(content)
 	code := (&lexer{text: content, masked: masked, code: bytes.Clone(content)}).run()
-	for _, pattern := range newerSyntax {
-		for _, match := range pattern.FindAllSubmatchIndex(code, -1) {
-			blank(masked[match[2]:match[3]], ' ')
+	for _, rewrite := range rewrites {
+		for _, match := range rewrite.pattern.FindAllSubmatchIndex(code, -1) {
+			blank(masked[match[2]:match[3]], rewrite.filler)
+		}
+	}
+	for _, word := range misreadWord.FindAllIndex(code, -1) {
+		if !slices.Contains(keywordsLikeThose, string(code[word[0]:word[1]])) {
+			masked[word[0]] = 'z'
 		}
 	}
 	for _, match := range topLevelAnnotation.FindAllIndex(code, -1) {
@@ -59,118 +81,6 @@ func blank(text []byte, with byte) {
 	for i, c := range text {
 		if c != '\n' {
 			text[i] = with
-		}
-	}
-}
-
-// lexer finds the comments and literals of a file.
-type lexer struct {
-	text []byte
-	// masked loses the dollars of a string with a prefix of dollars; code loses all comments and literals.
-	masked, code []byte
-	at           int
-}
-
-func (l *lexer) run() []byte {
-	for l.at < len(l.text) {
-		start := l.at
-		if filler := l.token(); filler != 0 {
-			blank(l.code[start:l.at], filler)
-		}
-	}
-	return l.code
-}
-
-func (l *lexer) take(prefix string) bool {
-	found := bytes.HasPrefix(l.text[l.at:], []byte(prefix))
-	if found {
-		l.at += len(prefix)
-	}
-	return found
-}
-
-func (l *lexer) skip(count int) { l.at = min(l.at+count, len(l.text)) }
-
-// token moves past a comment, a literal or one other byte, and returns what should stand for the first two in code.
-func (l *lexer) token() byte {
-	start := l.at
-	switch {
-	case l.take("//"):
-		l.until("\n")
-		return '\n'
-	case l.take("/*"):
-		l.comment()
-		return '\t'
-	case l.take("`"):
-		l.until("`")
-	case l.take("'"):
-		if l.take(`\`) {
-			l.skip(1)
-		}
-		l.until("'")
-	case l.take("$$"):
-		for l.take("$") { //nolint:revive // the prefix may have any length
-		}
-		if l.text[min(l.at, len(l.text)-1)] == '"' {
-			l.literal(false)
-			copy(l.masked[start:], bytes.ReplaceAll(l.text[start:l.at], []byte("$"), []byte(" ")))
-		}
-	case l.text[l.at] == '"':
-		l.literal(true)
-	default:
-		l.at++
-		return 0
-	}
-	return '_'
-}
-
-func (l *lexer) until(end string) {
-	for l.at < len(l.text) && !l.take(end) {
-		l.at++
-	}
-}
-
-func (l *lexer) comment() {
-	for depth := 1; depth > 0 && l.at < len(l.text); {
-		switch {
-		case l.take("*/"):
-			depth--
-		case l.take("/*"):
-			depth++
-		default:
-			l.at++
-		}
-	}
-}
-
-func (l *lexer) literal(templates bool) {
-	quote := `"`
-	if bytes.HasPrefix(l.text[l.at:], []byte(`"""`)) {
-		quote = `"""`
-	}
-	for l.take(quote); l.at < len(l.text) && !l.take(quote); {
-		switch {
-		case templates && l.take("${"):
-			l.template()
-		case quote == `"` && l.take(`\`):
-			l.skip(1)
-		default:
-			l.at++
-		}
-	}
-	for quote != `"` && l.take(`"`) { //nolint:revive // a raw string may end with quotes of its own
-	}
-}
-
-func (l *lexer) template() {
-	for depth := 1; depth > 0 && l.at < len(l.text); {
-		switch {
-		case l.take("}"):
-			depth--
-		case l.take("{"):
-			depth++
-		default:
-			l.token()
 		}
 	}
 }

@@ -103,7 +103,7 @@ func casts(n *syntax.Node) bool { return smartCast.MatchString(n.Text()) }
 // isArithmetic leaves out strings, which "-" does not take, and constants, whose type depends on where they stand.
 func isArithmetic(n *syntax.Node) bool {
 	isText := func(operand *syntax.Node) bool {
-		return operand.Is("string_literal") || operand.Is("simple_identifier") && jvm.Contains(n.Ancestor("source_file"), func(declared *syntax.Node) bool {
+		return operand.Is("string_literal", "character_literal") || operand.Is("simple_identifier") && jvm.Contains(n.Ancestor("source_file"), func(declared *syntax.Node) bool {
 			return declared.Is("parameter", "class_parameter", "variable_declaration") &&
 				declared.Child("simple_identifier").Text() == operand.Text() && declaredType(declared) == "String"
 		})

@@ -16,10 +16,10 @@ import kotlin.jvm.javaObjectType
 import kotlin.reflect.KClass
 
 /** An anonymous subclass carries a result's type, with its type arguments, to the run-time. */
-public open class Type<T>
+public open class Type<out T>
 
 /** One call of a guarded function. It only forwards to gutcheck's run-time, which the build does not see. */
-public class Guard(id: Int, arguments: Array<Any?>?) {
+public class Guard(id: Int, arguments: Array<out Any?>?) {
     private val call: BiFunction<String, Any?, Any?>? = runtime?.apply(id, arguments)
 
     /** Whether to return a wrong value. */
@@ -63,6 +63,12 @@ public class Guard(id: Int, arguments: Array<Any?>?) {
         private const val ENTRY = "gutcheck.runtime.Guards"
         private val runtime = load()
 
+        /** Records that a function was entered. */
+        public fun enter(id: Int, vararg arguments: Any?): Guard = Guard(id, arguments)
+
+        /** Ends a block that has returned by then. */
+        public fun unreachable(): Nothing = throw AssertionError()
+
         /** Whether a line mutant is on. */
         public fun flips(id: Int): Boolean = Guard(id, null).on()
 
@@ -74,13 +80,13 @@ public class Guard(id: Int, arguments: Array<Any?>?) {
             listOf<Any>(false, 0, 0L, 0.0, 0f, 0.toShort(), 0.toByte(), '\u0000')
                 .find { it::class.javaObjectType == type.javaObjectType } as T
 
-        private fun load(): BiFunction<Int, Array<Any?>?, BiFunction<String, Any?, Any?>?>? =
+        private fun load(): BiFunction<Int, Array<out Any?>?, BiFunction<String, Any?, Any?>?>? =
             try {
                 val system = ClassLoader.getSystemClassLoader()
                 val provided = system.getResource(ENTRY.replace('.', '/') + ".class") != null
                 val loader = if (provided) system else URLClassLoader(arrayOf(compiled().toURI().toURL()), system)
                 Class.forName(ENTRY, true, loader).getConstructor(String::class.java, Boolean::class.java)
-                    .newInstance(STATE, true) as BiFunction<Int, Array<Any?>?, BiFunction<String, Any?, Any?>?>
+                    .newInstance(STATE, true) as BiFunction<Int, Array<out Any?>?, BiFunction<String, Any?, Any?>?>
             } catch (failure: Exception) {
                 System.err.println("gutcheck: the guards are off: $failure")
                 null
