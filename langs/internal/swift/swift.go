@@ -1,0 +1,131 @@
+// Package swift finds the functions of Swift files and counts their complexity.
+package swift
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	grammar "github.com/smacker/go-tree-sitter/swift"
+
+	"gutcheck/internal/source"
+	"gutcheck/langs/internal/syntax"
+)
+
+var (
+	notProduction = regexp.MustCompile(`(^|/)([^/]*Tests|tests?|\.build|Pods|Carthage|DerivedData|node_modules|vendor|testdata|[Gg]enerated)/` +
+		`|(^|/)Package(@swift-[\d.]+)?\.swift$|(Tests|\.generated|\.pb|\.grpc)\.swift$`)
+	// directive matches the lines of conditional compilation, which the grammar does not know in every place.
+	directive = regexp.MustCompile(`(?m)^[ \t]*#(if|elseif|else|endif)\b[^\r\n]*|^\x{FEFF}`)
+	// newerWord matches modifiers and clauses that are newer than the grammar, and that no count depends on.
+	newerWord = regexp.MustCompile(`\b(package|consuming|borrowing|sending|nonisolated\(\w+\)) +[a-zA-Z(\[]|~Copyable\b`)
+	// typedThrow matches the error type after "throws".
+	typedThrow = regexp.MustCompile(`\bthrows\([\w. ]+\)`)
+)
+
+// IsProduction classifies a file by its path.
+func IsProduction(path string) bool {
+	return strings.HasSuffix(path, ".swift") && !notProduction.MatchString(path)
+}
+
+// Parse lists the functions, initializers, subscripts, computed properties and observers that have a body.
+func Parse(path string, content []byte) (*source.File, error) {
+	root, err := syntax.ParseMasked(grammar.GetLanguage(), content, mask(content))
+	if err != nil {
+		return nil, fmt.Errorf("%s was not read: %w", path, err)
+	}
+	file := &source.File{Path: path, Role: source.Production, Comments: syntax.Comments(root), Damaged: root.Damaged}
+	root.Walk(func(n *syntax.Node) bool {
+		if name := functionName(n); name != "" {
+			file.Functions = append(file.Functions, source.Function{
+				Name: name, Qualified: qualified(n, name), Line: firstLine(n), EndLine: n.EndLine, Span: n.Span,
+				Digest: syntax.Digest(nil, n), Complexity: complexity(n),
+			})
+		}
+		return true
+	})
+	return file, nil
+}
+
+// mask blanks out what the grammar would stumble on, keeping every offset.
+func mask(content []byte) []byte {
+	keeping := func(head, tail int) func([]byte) []byte {
+		return func(found []byte) []byte {
+			return fmt.Appendf(nil, "%s%*s%s", found[:head], len(found)-head-tail, "", found[len(found)-tail:])
+		}
+	}
+	masked := directive.ReplaceAllFunc(content, keeping(0, 0))
+	masked = newerWord.ReplaceAllFunc(masked, keeping(0, 1))
+	return typedThrow.ReplaceAllFunc(masked, keeping(len("throws"), 0))
+}
+
+var accessors = map[string]string{
+	"computed_getter": "get", "computed_setter": "set", "computed_modify": "_modify", "willset_clause": "willSet", "didset_clause": "didSet",
+}
+
+// functionName returns "" for a node that is no function. A closure belongs to the function around it, and is one
+// itself only as the value of a type's or a file's property.
+func functionName(n *syntax.Node) string {
+	switch {
+	case n.Is("function_declaration") && n.Child("function_body") != nil:
+		return n.Get("name").Text()
+	case n.Is("init_declaration", "deinit_declaration") && n.Child("function_body") != nil:
+		return strings.TrimSuffix(n.Type, "_declaration")
+	case n.Is("computed_property") && n.Child("statements") != nil:
+		return propertyName(n)
+	case accessors[n.Type] != "" && n.Child("{") != nil:
+		return propertyName(n) + "." + accessors[n.Type]
+	case n.Is("property_declaration") && n.Parent.Is("source_file", "class_body", "enum_class_body") && holdsClosure(n.Get("value")):
+		return n.Get("name").Text()
+	}
+	return ""
+}
+
+func holdsClosure(value *syntax.Node) bool {
+	return value.Is("lambda_literal") || value.Is("call_expression") && value.Kid(0).Is("lambda_literal")
+}
+
+func propertyName(n *syntax.Node) string {
+	owner := n.Ancestor("property_declaration", "subscript_declaration")
+	if owner.Is("subscript_declaration") {
+		return "subscript"
+	}
+	return owner.Get("name").Text()
+}
+
+func qualified(n *syntax.Node, name string) string {
+	for n = n.Parent; n != nil; n = n.Parent {
+		if n.Is("class_declaration") { // also a struct, enum, actor or extension
+			name = n.Get("name").Text() + "." + name
+		} else if outer := functionName(n); outer != "" {
+			name = outer + "." + name
+		}
+	}
+	return name
+}
+
+// firstLine is the one below any attributes.
+func firstLine(n *syntax.Node) int {
+	for _, child := range n.Children {
+		if !child.Is("modifiers", "attribute") && !child.IsComment() {
+			return child.Line
+		}
+	}
+	return n.Line
+}
+
+func complexity(function *syntax.Node) int {
+	count := 1
+	function.Walk(func(n *syntax.Node) bool {
+		if n != function && functionName(n) != "" {
+			return false
+		}
+		if n.Is("if_statement", "guard_statement", "for_statement", "while_statement", "repeat_while_statement", "catch_block",
+			"ternary_expression", "conjunction_expression", "disjunction_expression", "nil_coalescing_expression") ||
+			n.Is("switch_entry") && n.Child("default_keyword") == nil {
+			count++
+		}
+		return true
+	})
+	return count
+}
