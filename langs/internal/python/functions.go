@@ -117,6 +117,7 @@ func (d definition) describe(content []byte) source.Function {
 	}
 	function.Returns = returnsOf(d.node)
 	function.MayBeAbsent = function.Returns == source.ReturnsValue && mayBeAbsent(d.node)
+	function.Delegates = function.Untyped && function.Returns == source.ReturnsValue && delegates(d.node)
 	function.Values = wrongValues(d.node, function.Returns)
 	function.TakesIdentity = function.Returns == source.ReturnsValue && d.takesIdentity()
 	return function

@@ -158,6 +158,14 @@ func TestWhatAFunctionReturns(t *testing.T) {
 	}
 }
 
+func TestWhetherAFunctionDelegates(t *testing.T) {
+	for body, want := range map[string]bool{
+		"return await client.send(1)": true, "return table.get(1)": false, "return send() + 1": false, "yield send()": false,
+	} {
+		assert.Equal(t, want, parsed(t, "a.py", "async def f(): "+body).Functions[0].Delegates, body)
+	}
+}
+
 func TestComplexityCountsCallbacksButNotNestedFunctions(t *testing.T) {
 	file := parsed(t, "a.py", `def f(items):
     def inner(x):

@@ -10,6 +10,7 @@ import (
 
 var (
 	declaresNothing = regexp.MustCompile(`^["']?(\w+\.)?(None|NoReturn|Never)["']?$`)
+	lookUp          = regexp.MustCompile(`^(get|getattr|getenv|next|pop|match|fullmatch|search|find|first|lookup|fetchone)(_|$)`)
 	emptyValue      = regexp.MustCompile(`^(False|b?""|b?''|\[\]|\{\}|\(\)|(list|dict|set|frozenset|tuple)\(\))$`)
 )
 
@@ -58,6 +59,16 @@ func returnsOf(function *syntax.Node) source.Returns {
 		return source.ReturnsError
 	}
 	return source.ReturnsNothing
+}
+
+// delegates reports whether each return hands on the result of a call. For a look-up, None is a result like any other.
+func delegates(function *syntax.Node) bool {
+	return !yields(function) && !slices.ContainsFunc(results(function), func(value *syntax.Node) bool {
+		if value.Is("await") {
+			value = value.Kid(0)
+		}
+		return value != nil && (!value.Is("call") || lookUp.MatchString(lastName(calleeOf(value))))
+	})
 }
 
 // wrongValues leaves out a value that is all that the body does.
