@@ -3,7 +3,9 @@ package sandbox
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -19,11 +21,19 @@ func (c *Copy) lendGit(ctx context.Context) error {
 		head = string(symbolic)
 	}
 	config := "[core]\n\trepositoryformatversion = 0\n\tbare = false\n"
+	if commit, _, _ := strings.Cut(refs, " "); len(commit) == 2*sha256.Size {
+		config = "[core]\n\trepositoryformatversion = 1\n\tbare = false\n[extensions]\n\tobjectformat = sha256\n"
+	}
 	files := map[string][]byte{
 		"HEAD": []byte(head), "packed-refs": []byte(packed), "config": []byte(config),
 		"objects/info/alternates": []byte(filepath.Join(c.repo.CommonDir, "objects") + "\n"),
 	}
-	for name, from := range map[string]string{"index": c.repo.GitDir, "shallow": c.repo.CommonDir, "info/exclude": c.repo.CommonDir} {
+	copied := map[string]string{"index": c.repo.GitDir, "shallow": c.repo.CommonDir, "info/exclude": c.repo.CommonDir}
+	shared, _ := fs.Glob(os.DirFS(c.repo.GitDir), "sharedindex.*") // the rest of a split index
+	for _, name := range shared {
+		copied[name] = c.repo.GitDir
+	}
+	for name, from := range copied {
 		if content, err := os.ReadFile(filepath.Join(from, name)); err == nil {
 			files[name] = content
 		}
