@@ -65,7 +65,7 @@ test('labels a zone', () => assert.equal(label(2), 'zone 2'));
 `
 
 // probeVerbosely returns the report and the commands that were run for it.
-func probeVerbosely(t *testing.T, repo *fixture.Repo, flags ...string) (probe.Report, string) {
+func probeVerbosely(t testing.TB, repo *fixture.Repo, flags ...string) (probe.Report, string) {
 	t.Helper()
 	result := repo.Gutcheck(append([]string{"--since", "base", "--json", "--verbose"}, flags...)...)
 	var report probe.Report

@@ -21,8 +21,6 @@ import (
 	"gutcheck/internal/trial"
 )
 
-// memoryLimit stops gutted code that allocates without end, and is above what a build needs.
-const memoryLimit = 6 << 30
 
 // lab is the throwaway copy and the runners that work in it.
 type lab struct {
@@ -34,6 +32,10 @@ type lab struct {
 }
 
 func openLab(ctx context.Context, in *inputs) (*lab, error) {
+	memory, err := memoryLimit()
+	if err != nil {
+		return nil, err
+	}
 	projects, err := detectProjects(in)
 	if err != nil {
 		return nil, err
@@ -43,7 +45,7 @@ func openLab(ctx context.Context, in *inputs) (*lab, error) {
 		return nil, err
 	}
 	l := &lab{inputs: in, copy: box, projects: projects}
-	l.launcher = &proc.Launcher{Env: l.environment(), Log: in.options.Log, ReadOnly: in.repo.Root, MemoryLimit: memoryLimit}
+	l.launcher = &proc.Launcher{Env: l.environment(), Log: in.options.Log, ReadOnly: in.repo.Root, MemoryLimit: memory}
 	if cache, err := filepath.EvalSymlinks(store.CacheDir()); err == nil && source.Within(filepath.ToSlash(in.repo.Root), filepath.ToSlash(cache)) {
 		l.launcher.ReadOnly = "" // a planted project, beside which tools must be able to make their caches
 	}

@@ -89,6 +89,9 @@ func examine(ctx context.Context, in *inputs, changed *scope, report *Report) er
 	if err == nil {
 		err = x.cannotRun()
 	}
+	if full := workplace.copy.CheckSpace(); full != nil {
+		return full
+	}
 	if err != nil && !outOfTime {
 		return err
 	}

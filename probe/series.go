@@ -189,6 +189,7 @@ func (r rerun) note(mutants []trial.Mutant, outcomes []trial.Outcome) {
 	}
 	byValue, reds := map[source.Value][]trial.Outcome{}, 0
 	for i, outcome := range outcomes[:min(len(outcomes), len(mutants))] {
+		t.discountRunaway(&outcome)
 		if mutants[i].Guard == 0 && outcome.Status != trial.Passed {
 			w.noSeries = true
 			return

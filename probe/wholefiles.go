@@ -89,10 +89,7 @@ func (x *experiment) runJobs(ctx context.Context, jobs []*job) error {
 	}
 	for _, j := range jobs {
 		run := x.runFor(j, alone)
-		group.Go(func() (err error) {
-			j.result, err = x.runUnits(groupCtx, j.units, run)
-			return err
-		})
+		group.Go(func() error { return x.runJob(groupCtx, j, run) })
 	}
 	if err := group.Wait(); err != nil {
 		return err
@@ -122,9 +119,16 @@ func (x *experiment) runFor(j *job, alone bool) trial.Run {
 }
 
 func (x *experiment) runAlone(ctx context.Context, j *job) error {
-	err := x.repair(ctx)
-	if err == nil {
-		j.result, err = x.runUnits(ctx, j.units, x.runFor(j, true))
+	if err := x.repair(ctx); err != nil {
+		return err
+	}
+	return x.runJob(ctx, j, x.runFor(j, true))
+}
+
+func (x *experiment) runJob(ctx context.Context, j *job, run trial.Run) (err error) {
+	j.result, err = x.runUnits(ctx, j.units, run)
+	for i := range j.result.Tests {
+		j.target.discountRunaway(&j.result.Tests[i].Outcome)
 	}
 	return err
 }

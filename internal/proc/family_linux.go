@@ -1,13 +1,15 @@
 package proc
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"strconv"
 	"strings"
+	"syscall"
 )
 
-// descendants lists the processes below pid, whatever their process group.
+// descendants lists the processes below pid, whatever their process group, each before its children.
 func descendants(pid int) []int {
 	var found []int
 	threads, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", pid))
@@ -33,4 +35,19 @@ func residentBytes(pid int) int64 {
 		total += resident * int64(os.Getpagesize())
 	}
 	return total
+}
+
+// KillByEnv kills every other process that was started with a variable whose NAME=value begins with prefix.
+func KillByEnv(prefix string) {
+	entries, _ := os.ReadDir("/proc")
+	for _, entry := range entries {
+		pid, err := strconv.Atoi(entry.Name())
+		if err != nil || pid == os.Getpid() {
+			continue
+		}
+		env, _ := os.ReadFile("/proc/" + entry.Name() + "/environ")
+		if bytes.HasPrefix(env, []byte(prefix)) || bytes.Contains(env, []byte("\x00"+prefix)) {
+			_ = syscall.Kill(pid, syscall.SIGKILL)
+		}
+	}
 }

@@ -16,10 +16,10 @@ func ownGroup(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: t
 
 // killTree kills a process group, and descendants that left it. Nothing in the copy is worth a gentler signal.
 func killTree(pid int) {
-	for _, child := range descendants(pid) {
-		_ = syscall.Kill(child, syscall.SIGKILL)
+	// Parents go first, or a test could see its child die and report that as its own failure.
+	for _, victim := range append([]int{-pid}, descendants(pid)...) {
+		_ = syscall.Kill(victim, syscall.SIGKILL)
 	}
-	_ = syscall.Kill(-pid, syscall.SIGKILL)
 }
 
 // watchdog is a shell that outlives this process, even after SIGKILL, just long enough to kill the groups still open.

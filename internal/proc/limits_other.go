@@ -9,6 +9,9 @@ import "os/exec"
 func descendants(int) []int   { return nil }
 func residentBytes(int) int64 { return 0 }
 
+// KillByEnv does nothing here.
+func KillByEnv(string) {}
+
 type jail struct{}
 
 func newJail(string) *jail              { return nil }

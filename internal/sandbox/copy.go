@@ -11,7 +11,9 @@ import (
 	"github.com/gofrs/flock"
 
 	"gutcheck/internal/git"
+	"gutcheck/internal/proc"
 	"gutcheck/internal/store"
+	"gutcheck/internal/trial"
 )
 
 // Copy is the throwaway copy of one repository. It has the same path every time, so that build caches work,
@@ -49,6 +51,7 @@ func Open(ctx context.Context, repo git.Repo, listing *Listing, waiting func()) 
 			return nil, fmt.Errorf("wait for another gutcheck in this repository: %w", err)
 		}
 	}
+	c.endStrays()
 	reap(copies)
 	err = errors.Join(removeAll(c.State), removeAll(c.Temp),
 		os.MkdirAll(c.State, 0o700), os.MkdirAll(c.Temp, 0o700), os.MkdirAll(c.Cache, 0o700))
@@ -62,8 +65,23 @@ func Open(ctx context.Context, repo git.Repo, listing *Listing, waiting func()) 
 
 // Close lets go of the copy, which stays for the next probe.
 func (c *Copy) Close() {
+	c.endStrays()
 	_ = removeAll(c.Temp)
 	_ = c.lock.Unlock()
+}
+
+// endStrays ends the daemons that tests started here, which have left their parent and its process group.
+func (c *Copy) endStrays() { proc.KillByEnv(trial.RunEnv + "=" + c.State) }
+
+// CheckSpace fails if the disk is as good as full. Guards cannot report then, and would seem never to be reached.
+func (c *Copy) CheckSpace() error {
+	const headroom = 256 << 10
+	path := filepath.Join(c.home, "headroom")
+	defer func() { _ = os.Remove(path) }()
+	if err := os.WriteFile(path, make([]byte, headroom), 0o600); err != nil {
+		return cannotWrite(err)
+	}
+	return nil
 }
 
 func (c *Copy) ledgerPath() string { return filepath.Join(c.home, "written-1") }
