@@ -101,14 +101,19 @@ func decode(stdin io.Reader) (payload, error) {
 	var p payload
 	done := make(chan error, 1)
 	go func() {
-		input := bufio.NewReader(io.LimitReader(stdin, largestPayload))
+		limited := &io.LimitedReader{R: stdin, N: largestPayload}
+		input := bufio.NewReader(limited)
 		for r, _, err := input.ReadRune(); err == nil; r, _, err = input.ReadRune() {
 			if !strings.ContainsRune("\ufeff \t\r\n", r) {
 				_ = input.UnreadRune()
 				break
 			}
 		}
-		done <- json.NewDecoder(input).Decode(&p)
+		err := json.NewDecoder(input).Decode(&p)
+		if err != nil && limited.N == 0 {
+			err = fmt.Errorf("it does not end within the limit of %d MiB", largestPayload>>20)
+		}
+		done <- err
 	}()
 	select {
 	case err := <-done:
