@@ -2,8 +2,12 @@ package probe
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -39,4 +43,13 @@ func (t *target) discountRunaway(outcome *trial.Outcome) {
 	if t.role != lineMutant && outcome.Status == trial.Crashed && exhausted.MatchString(outcome.Message) {
 		outcome.Status = trial.TimedOut
 	}
+}
+
+// lostFolder reports whether a runner's error came of gutted code removing what it needs to start.
+func (l *lab) lostFolder(ctx context.Context, p *project, err error) bool {
+	if err == nil || ctx.Err() != nil {
+		return false
+	}
+	_, gone := os.Stat(filepath.Join(l.copy.Root, p.dir))
+	return gone != nil || errors.Is(err, fs.ErrNotExist)
 }

@@ -168,6 +168,9 @@ func (x *experiment) runSeries(ctx context.Context, reruns []rerun) error {
 			series[i] = trial.Series{Test: r.witness.ID, Mutants: r.mutants(), Limit: seriesLimitFloor + 10*r.witness.Duration}
 		}
 		outcomes, err := p.session.(trial.Rerunner).Rerun(ctx, series)
+		if x.lostFolder(ctx, p, err) {
+			err = x.repair(ctx)
+		}
 		if err = cmp.Or(context.Cause(ctx), err); err != nil {
 			return err
 		}

@@ -23,6 +23,8 @@ type job struct {
 	units  []unit
 	depth  depth
 	result trial.Result
+	// lost is set when its last run broke off because gutted code had removed its folder.
+	lost bool
 }
 
 // gutWholeFiles runs the files that reach each target under each open value, until it is caught or none is left.
@@ -95,7 +97,7 @@ func (x *experiment) runJobs(ctx context.Context, jobs []*job) error {
 		return err
 	}
 	for _, j := range jobs {
-		if len(jobs) > 1 && j.inDoubt(alone) {
+		if j.lost || (len(jobs) > 1 && j.inDoubt(alone)) {
 			if err := x.runAlone(ctx, j); err != nil {
 				return err
 			}
@@ -127,6 +129,9 @@ func (x *experiment) runAlone(ctx context.Context, j *job) error {
 
 func (x *experiment) runJob(ctx context.Context, j *job, run trial.Run) (err error) {
 	j.result, err = x.runUnits(ctx, j.units, run)
+	if j.lost = x.lostFolder(ctx, j.units[0].project, err); j.lost {
+		return nil
+	}
 	for i := range j.result.Tests {
 		j.target.discountRunaway(&j.result.Tests[i].Outcome)
 	}
