@@ -21,7 +21,6 @@ import (
 	"gutcheck/internal/trial"
 )
 
-
 // lab is the throwaway copy and the runners that work in it.
 type lab struct {
 	*inputs

@@ -35,7 +35,8 @@ type rerun struct {
 
 // gutInSeries tries each target's most promising tests, then screens some more, repeating every red found.
 func (x *experiment) gutInSeries(ctx context.Context, targets []*target) error {
-	for {
+	const mostRounds = 5 // where reds keep failing to repeat, whole files are the quicker way
+	for range mostRounds {
 		var reruns []rerun
 		for _, t := range filter(targets, func(t *target) bool { return len(t.open()) > 0 }) {
 			if repeats := x.repeatsFor(t); len(repeats) > 0 {
@@ -52,6 +53,7 @@ func (x *experiment) gutInSeries(ctx context.Context, targets []*target) error {
 			return err
 		}
 	}
+	return nil
 }
 
 func (x *experiment) canRerun(w *witness) bool {

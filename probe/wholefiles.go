@@ -25,6 +25,8 @@ type job struct {
 	result trial.Result
 	// lost is set when its last run broke off because gutted code had removed its folder.
 	lost bool
+	// patient doubles the time limit.
+	patient bool
 }
 
 // gutWholeFiles runs the files that reach each target under each open value, until it is caught or none is left.
@@ -55,10 +57,7 @@ func (x *experiment) gutWholeFiles(ctx context.Context, targets []*target) error
 
 // unitsToRun lists the files that reach the target and have yet to run under a value, the most promising first.
 func (t *target) unitsToRun(value source.Value, least depth) []unit {
-	waiting := t.where(func(w *witness) bool {
-		hangs := w.under[value] != nil && w.under[value].status == trial.TimedOut
-		return w.usable() && !hangs && t.attempt(value).ran[w.unit] < least
-	})
+	waiting := t.where(func(w *witness) bool { return w.usable() && t.attempt(value).ran[w.unit] < least })
 	slices.SortStableFunc(waiting, func(a, b *witness) int { return a.promise() - b.promise() })
 	var units []unit
 	for _, w := range waiting {
@@ -97,7 +96,9 @@ func (x *experiment) runJobs(ctx context.Context, jobs []*job) error {
 		return err
 	}
 	for _, j := range jobs {
-		if j.lost || (len(jobs) > 1 && j.inDoubt(alone)) {
+		// A busy machine must not pass for a hang: with the other value caught, that would make a proof.
+		j.patient = j.result.TimedOut && j.target.only == ""
+		if j.patient || j.lost || (len(jobs) > 1 && j.inDoubt(alone)) {
 			if err := x.runAlone(ctx, j); err != nil {
 				return err
 			}
@@ -114,9 +115,13 @@ func (x *experiment) runFor(j *job, alone bool) trial.Run {
 			samples[w.ID.String()] = w.seen.Sample
 		}
 	}
+	limit := x.limit(j.units)
+	if j.patient {
+		limit *= 2
+	}
 	return trial.Run{
 		Mutant: j.target.mutantFor(j.value, nil), Samples: samples,
-		Fresh: j.depth == freshProcess, Alone: alone, Limit: x.limit(j.units),
+		Fresh: j.depth == freshProcess, Alone: alone, Limit: limit,
 	}
 }
 
