@@ -89,11 +89,13 @@ func (p *plan) retreat(failure *trial.BuildError) bool {
 			return slices.ContainsFunc(failure.Places, func(place trial.Place) bool { return place.File == t.Document.Path })
 		})
 	}
+	// Errors only in files that have no guard are most likely the project's own: one build with none will tell.
+	isElsewhere := len(blamed) == 0 && len(failure.Places) > 0
 	if len(blamed) == 0 {
 		blamed = live
 	}
 	for _, t := range filter(live, func(t *target) bool { return slices.Contains(blamed, t) }) {
-		if t.fallback++; t.mutant != nil || t.fallback > mostFallbacks || (isGuess && t.fallback > 1) {
+		if t.fallback++; t.mutant != nil || t.fallback > mostFallbacks || (isGuess && t.fallback > 1) || isElsewhere {
 			t.refusal = "it does not compile when broken: " + firstLine(failure.Output)
 		}
 	}

@@ -39,7 +39,7 @@ func (c *Catalog) Mutants(document *Document) ([]Mutant, error) {
 		mutants = append(mutants, Mutant{mutation, in, ID(document.Path, "mutant", key, fmt.Sprint(seen[key]))})
 		seen[key]++
 	}
-	return mutants, nil
+	return withoutNoise(mutants), nil
 }
 
 func unspaced(text string) string { return strings.Join(strings.Fields(text), "") }

@@ -68,13 +68,15 @@ class _Injector(ast.NodeTransformer):
         first = min([node.lineno, *(each.lineno for each in getattr(node, "decorator_list", ()))])
         if self.lines.isdisjoint(range(first, end[0] + 1)):
             return node
+        # Claimed before descending: up to Python 3.11 the parts of an f-string have the bounds of the whole.
+        switches = self.switches.pop((*start, *end), []) if isinstance(node, ast.expr) else []
         self.generic_visit(node)
         if isinstance(node, DEFINITIONS) and start in self.functions:
             number, _, _, name, result, receivers = self.functions[start]
             function = Function(node, self.namespace, name, result, receivers)
             _Rewriter(_publish(Guard(number, function)), function, node).guard()
         if isinstance(node, ast.expr):
-            for number, replacement in self.switches.pop((*start, *end), ()):
+            for number, replacement in switches:
                 node = _switched(node, number, replacement)
         return node
 
