@@ -17,8 +17,8 @@ var (
 		`|(^|/)Package(@swift-[\d.]+)?\.swift$|(Tests|\.generated|\.pb|\.grpc)\.swift$`)
 	// directive matches the lines of conditional compilation, which the grammar does not know in every place.
 	directive = regexp.MustCompile(`(?m)^[ \t]*#(if|elseif|else|endif)\b[^\r\n]*|^\x{FEFF}`)
-	// newerWord matches modifiers and clauses that are newer than the grammar, and that no count depends on.
-	newerWord = regexp.MustCompile(`\b(package|consuming|borrowing|sending|nonisolated\(\w+\)) +[a-zA-Z(\[]|~Copyable\b`)
+	// newerWord matches words that the grammar does not know, or not in every place, and that no count depends on.
+	newerWord = regexp.MustCompile(`\b(package|consuming|borrowing|sending|try|nonisolated\(\w+\)) +[a-zA-Z(\[]|~Copyable\b`)
 	// typedThrow matches the error type after "throws".
 	typedThrow = regexp.MustCompile(`\bthrows\([\w. ]+\)`)
 )
@@ -122,10 +122,30 @@ func complexity(function *syntax.Node) int {
 		}
 		if n.Is("if_statement", "guard_statement", "for_statement", "while_statement", "repeat_while_statement", "catch_block",
 			"ternary_expression", "conjunction_expression", "disjunction_expression", "nil_coalescing_expression") ||
+			n.Is("where_keyword") && n.Ancestor("type_constraints") == nil ||
 			n.Is("switch_entry") && n.Child("default_keyword") == nil {
 			count++
 		}
+		if n.Is("if_statement", "guard_statement", "while_statement") {
+			count += furtherConditions(n)
+		}
 		return true
 	})
+	return count
+}
+
+// furtherConditions counts the commas that mean "and". Those of a tuple pattern are the statement's children too.
+func furtherConditions(statement *syntax.Node) (count int) {
+	depth := 0
+	for _, child := range statement.Children {
+		switch {
+		case child.Is("("):
+			depth++
+		case child.Is(")"):
+			depth--
+		case child.Is(",") && depth == 0:
+			count++
+		}
+	}
 	return count
 }
