@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"gutcheck/internal/store"
@@ -24,6 +25,8 @@ const (
 )
 
 const ledgerVersion = 1
+
+var notInAnID = regexp.MustCompile(`[^0-9a-z]`)
 
 // Entry is the decision on one finding. File and Name are for whoever reviews it: only the ID is matched.
 type Entry struct {
@@ -73,6 +76,9 @@ func Parse(name string, content []byte) (Ledger, error) {
 	for i, entry := range file.Findings {
 		if entry.ID == "" {
 			return nil, fmt.Errorf("%s: finding %d has no id: give it one, or remove it", name, i+1)
+		}
+		if notInAnID.MatchString(entry.ID) {
+			return nil, fmt.Errorf("%s: finding %d has the id %q, which can match nothing: copy it as the report shows it", name, i+1, entry.ID)
 		}
 		ledger[entry.ID] = entry
 	}

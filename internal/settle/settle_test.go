@@ -35,9 +35,10 @@ func TestVersionOneFilesOpenAndAreWrittenBackAlike(t *testing.T) {
 
 func TestBadLedgersAreRefused(t *testing.T) {
 	for content, want := range map[string]string{
-		"<<<<<<< HEAD":                  "is damaged",
-		`{"version":2}`:                 "upgrade gutcheck",
-		`{"version":1,"findings":[{}]}`: "finding 1 has no id",
+		"<<<<<<< HEAD":                            "is damaged",
+		`{"version":2}`:                           "upgrade gutcheck",
+		`{"version":1,"findings":[{}]}`:           "finding 1 has no id",
+		`{"version":1,"findings":[{"id":"A1 "}]}`: "can match nothing",
 	} {
 		_, err := Parse(IgnoresFile, []byte(content))
 		assert.ErrorContains(t, err, want)
