@@ -95,6 +95,9 @@ func (s *scope) load(in *inputs, paths []string) {
 			s.warnings = append(s.warnings, err.Error())
 		} else if document != nil {
 			s.documents = append(s.documents, document)
+			if document.Role == source.Production && document.Damaged && len(document.Functions) == 0 {
+				s.warnings = append(s.warnings, path+" does not parse, and no function was found in it")
+			}
 		}
 	}
 }
