@@ -13,7 +13,6 @@ import (
 	"strconv"
 	"strings"
 
-	"gutcheck/internal/git"
 	"gutcheck/internal/proc"
 	"gutcheck/internal/sandbox"
 	"gutcheck/internal/source"
@@ -44,7 +43,7 @@ func openLab(ctx context.Context, in *inputs) (*lab, error) {
 		return nil, err
 	}
 	l := &lab{inputs: in, copy: box, projects: projects}
-	l.launcher = &proc.Launcher{Env: l.environment(), Log: in.options.Log, ReadOnly: in.repo.Root, MemoryLimit: memory}
+	l.launcher = &proc.Launcher{Env: box.Environment(in.options.Env), Log: in.options.Log, ReadOnly: in.repo.Root, MemoryLimit: memory}
 	if cache, err := filepath.EvalSymlinks(store.CacheDir()); err == nil && source.Within(filepath.ToSlash(in.repo.Root), filepath.ToSlash(cache)) {
 		l.launcher.ReadOnly = "" // a planted project, beside which tools must be able to make their caches
 	}
@@ -67,22 +66,6 @@ func (l *lab) closeSessions() {
 }
 
 func (l *lab) jobs() int { return cmp.Or(l.options.Jobs, min(runtime.NumCPU(), 8)) }
-
-func (l *lab) environment() []string {
-	set := map[string]string{"TMPDIR": l.copy.Temp, "TEMP": l.copy.Temp, "TMP": l.copy.Temp}
-	maps.Copy(set, l.options.Env)
-	// The last three are inherited when gutcheck itself is run by a test.
-	dropped := []string{trial.RunEnv, trial.TestEnv, "NODE_TEST_CONTEXT"}
-	env := slices.DeleteFunc(git.CleanEnv(os.Environ()), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		_, isSet := set[name]
-		return isSet || slices.Contains(dropped, name)
-	})
-	for _, name := range slices.Sorted(maps.Keys(set)) {
-		env = append(env, name+"="+set[name])
-	}
-	return env
-}
 
 // load makes the copy equal to the user's tree with the overlay on top, and builds it.
 func (l *lab) load(ctx context.Context, overlay map[string][]byte) error {

@@ -2,12 +2,15 @@
 package runners
 
 import (
-	"slices"
-
 	"gutcheck/internal/trial"
+	"gutcheck/runners/internal/cargo"
+	"gutcheck/runners/internal/gotest"
+	"gutcheck/runners/internal/jvm"
+	"gutcheck/runners/internal/node"
+	"gutcheck/runners/internal/pytest"
 )
 
-var table []trial.Runner
-
 // All returns every runner. Where two claim one folder and one test file, the earlier one gets it.
-func All() []trial.Runner { return slices.Clone(table) }
+func All() []trial.Runner {
+	return append(node.Runners(), pytest.Runner{}, gotest.Runner{}, jvm.Maven{}, jvm.Gradle{}, cargo.Runner{})
+}

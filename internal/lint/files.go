@@ -2,9 +2,7 @@ package lint
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -32,7 +30,7 @@ func findFiles(ctx context.Context, options Options) (*fileSet, error) {
 	} else if !info.IsDir() {
 		dir, only = filepath.Dir(dir), filepath.Base(dir)
 	}
-	repo, known, err := listFiles(ctx, dir, options.Since != "")
+	repo, known, err := git.List(ctx, dir, options.Since != "")
 	if err != nil {
 		return nil, err
 	}
@@ -49,29 +47,6 @@ func findFiles(ctx context.Context, options Options) (*fileSet, error) {
 		return files, nil
 	}
 	return files, files.keepChanged(ctx, options.Since)
-}
-
-func listFiles(ctx context.Context, dir string, needsGit bool) (git.Repo, []string, error) {
-	repo, err := git.Open(ctx, dir)
-	if err == nil {
-		known, err := repo.Files(ctx)
-		return repo, known, err
-	}
-	if needsGit || !errors.Is(err, git.ErrNoRepository) {
-		return repo, nil, err
-	}
-	var known []string
-	err = fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && path != "." && (entry.Name() == "node_modules" || strings.HasPrefix(entry.Name(), ".")) {
-			return fs.SkipDir
-		}
-		if err == nil && entry.Type().IsRegular() {
-			known = append(known, path)
-		}
-		return err
-	})
-	root, _ := filepath.Abs(dir)
-	return git.Repo{Root: root, Prefix: "."}, known, err
 }
 
 // mayHoldTests adds to the test files the production files in which tests may stand, as they do in Rust.

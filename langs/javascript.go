@@ -1,5 +1,0 @@
-package langs
-
-import "gutcheck/langs/internal/javascript"
-
-func init() { table = append(table, javascript.Language{}) }

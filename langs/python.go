@@ -1,5 +1,0 @@
-package langs
-
-import "gutcheck/langs/internal/python"
-
-func init() { table = append(table, python.Language{}) }

@@ -1,5 +1,0 @@
-package langs
-
-import "gutcheck/langs/internal/rust"
-
-func init() { table = append(table, rust.Language{}) }

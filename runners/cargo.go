@@ -1,5 +1,0 @@
-package runners
-
-import "gutcheck/runners/internal/cargo"
-
-func init() { table = append(table, cargo.Runner{}) }

@@ -1,5 +1,0 @@
-package runners
-
-import "gutcheck/runners/internal/gotest"
-
-func init() { table = append(table, gotest.Runner{}) }

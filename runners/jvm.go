@@ -1,5 +1,0 @@
-package runners
-
-import "gutcheck/runners/internal/jvm"
-
-func init() { table = append(table, jvm.Maven{}, jvm.Gradle{}) }

@@ -1,5 +1,0 @@
-package runners
-
-import "gutcheck/runners/internal/node"
-
-func init() { table = append(table, node.Runners()...) }

@@ -1,5 +1,0 @@
-package runners
-
-import "gutcheck/runners/internal/pytest"
-
-func init() { table = append(table, pytest.Runner{}) }
