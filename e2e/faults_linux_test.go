@@ -36,7 +36,7 @@ func processesIn(dir string) []string {
 	for _, link := range links {
 		if folder, _ := os.Readlink(link); strings.HasPrefix(folder, dir+"/") {
 			command, _ := os.ReadFile(filepath.Join(filepath.Dir(link), "cmdline"))
-			found = append(found, string(command))
+			found = append(found, strings.ReplaceAll(string(command), "\x00", " "))
 		}
 	}
 	return found
