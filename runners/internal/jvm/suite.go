@@ -156,6 +156,11 @@ func (s *suite) jvmOptions(tempDir, inherited string) []string {
 	if !collectorOption.MatchString(strings.Join(own, " ") + " " + inherited) {
 		options = append(options, "-XX:+UseSerialGC")
 	}
+	// Mockito and MockK would otherwise attach this agent from a second JVM, through a file in /tmp that a confined
+	// process may not be allowed to make.
+	if i := slices.IndexFunc(s.ClassPath, mockingAgent.MatchString); i >= 0 {
+		options = append(options, "-javaagent:"+s.ClassPath[i])
+	}
 	options = append(options, own...)
 	for _, property := range s.Properties {
 		options = append(options, "-D"+property)
@@ -164,6 +169,7 @@ func (s *suite) jvmOptions(tempDir, inherited string) []string {
 }
 
 var (
+	mockingAgent    = regexp.MustCompile(`^[^=]*[/\\]byte-buddy-agent-[\d.]+jar$`)
 	collectorOption = regexp.MustCompile(`-XX:\+Use\w+GC\b|(^|\s)@`)
 	argument        = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\S)+`)
 	quoted          = regexp.MustCompile(`"([^"]*)"|'([^']*)'`)
