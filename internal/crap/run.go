@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -161,9 +162,12 @@ func (m *measurement) cover(ctx context.Context, workspace trial.Workspace, p pr
 	return nil
 }
 
-// ending returns the last lines of a tool's output, speaking of the user's files.
+var stackFrame = regexp.MustCompile(`(?m)^\s+at .*\n`)
+
+// ending returns the last lines of a tool's output, less the stack frames that would crowd out the cause.
 func ending(output string, workspace trial.Workspace) string {
 	const kept = 20
-	lines := strings.Split(strings.TrimSpace(strings.ReplaceAll(output, workspace.Root, workspace.Tree.Root)), "\n")
+	output = stackFrame.ReplaceAllString(strings.ReplaceAll(output, workspace.Root, workspace.Tree.Root), "")
+	lines := strings.Split(strings.TrimSpace(output), "\n")
 	return strings.Join(lines[max(0, len(lines)-kept):], "\n")
 }

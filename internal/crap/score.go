@@ -2,7 +2,6 @@ package crap
 
 import (
 	"bytes"
-	"math"
 	"regexp"
 
 	"gutcheck/internal/crap/coverage"
@@ -28,12 +27,12 @@ func (m *measurement) score(file *sourceFile, threshold float64) []Score {
 		if !score.NeverLoaded {
 			score.Coverage = share(count)
 		}
-		complexity := float64(function.Complexity)
-		score.Crap = complexity*complexity*math.Pow(1-score.Coverage, 3) + complexity
+		complexity, missed := float64(function.Complexity), 1-score.Coverage
+		score.Crap = complexity*complexity*missed*missed*missed + complexity
 		switch {
 		case complexity > threshold:
 			score.Advice = Split
-		case score.Crap > threshold:
+		case score.Crap > threshold+noise:
 			score.Advice = Test
 		}
 		scores = append(scores, score)
