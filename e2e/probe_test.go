@@ -1,3 +1,4 @@
+// Package e2e_test tests the gutcheck command from outside, with real runners.
 package e2e_test
 
 import (

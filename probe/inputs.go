@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"sync"
 
 	"gutcheck/internal/catalog"
 	"gutcheck/internal/git"
@@ -13,12 +14,15 @@ import (
 
 // inputs is the repository as one probe finds it. Inside the probe, paths are relative to the repository's root.
 type inputs struct {
-	options  Options
-	repo     git.Repo
-	base     string // empty when everything counts as changed
-	listing  *sandbox.Listing
-	catalog  *catalog.Catalog
-	excluded func(path string) bool
+	options     Options
+	repo        git.Repo
+	base        string // empty when everything counts as changed
+	listing     *sandbox.Listing
+	catalog     *catalog.Catalog
+	excluded    func(path string) bool
+	fingerprint string
+	// changedPaths waits for git's list of them, which is made while the files are scanned.
+	changedPaths func() ([]string, error)
 	// stage stands before each line of progress.
 	stage string
 }
@@ -36,6 +40,8 @@ func readInputs(ctx context.Context, options Options) (*inputs, error) {
 		if in.base, err = repo.MergeBase(ctx, options.Since); err != nil {
 			return nil, err
 		}
+		in.changedPaths = sync.OnceValues(func() ([]string, error) { return repo.Changed(ctx, in.base) })
+		go in.changedPaths() //nolint:errcheck // whoever waits for it gets the error
 	}
 	known, err := repo.Files(ctx)
 	if err != nil {
@@ -45,12 +51,11 @@ func readInputs(ctx context.Context, options Options) (*inputs, error) {
 		return nil, err
 	}
 	in.listing.Hash()
+	in.fingerprint = shortHash(in.base, in.listing.Fingerprint(nil))
 	in.listing.Tree.Env = options.Env
 	in.catalog = &catalog.Catalog{Tree: in.listing.Tree, Excluded: in.excluded}
 	return in, nil
 }
-
-func (in *inputs) fingerprint() string { return shortHash(in.base, in.listing.Fingerprint(nil)) }
 
 // shown makes a path relative to the probed folder.
 func (in *inputs) shown(file string) string {

@@ -17,7 +17,7 @@ func Run(ctx context.Context, options Options) (Report, error) {
 		return Report{}, err
 	}
 	var report Report
-	memo := in.memo("reports", in.fingerprint())
+	memo := in.memo("reports", in.fingerprint)
 	if memo.recall(&report) {
 		report.Memoized = true
 		return report, nil
@@ -51,13 +51,13 @@ func Fingerprint(ctx context.Context, options Options) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return in.fingerprint(), nil
+	return in.fingerprint, nil
 }
 
 func newReport(in *inputs, changed *scope) Report {
 	report := Report{
 		Schema: Schema, Runners: []string{}, Dir: in.repo.Prefix, Since: in.options.Since, Base: in.base, Shard: in.options.Shard,
-		Fingerprint: in.fingerprint(), Revision: changed.revision(in.base), Complete: true, Warnings: changed.warnings,
+		Fingerprint: in.fingerprint, Revision: changed.revision(in.base), Complete: true, Warnings: changed.warnings,
 		ChangedFiles: len(changed.documents), ChangedTests: len(changed.tests), Sources: map[string]string{},
 	}
 	if in.options.Lines {

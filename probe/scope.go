@@ -45,7 +45,7 @@ func findScope(ctx context.Context, in *inputs) (*scope, error) {
 }
 
 func (s *scope) diff(ctx context.Context, in *inputs) error {
-	paths, err := in.repo.Changed(ctx, in.base)
+	paths, err := in.changedPaths()
 	if err != nil {
 		return err
 	}

@@ -95,17 +95,24 @@ func (x *experiment) firstTries(t *target, screening bool) []rerun {
 	return reruns
 }
 
-// promise ranks a test by how likely it is to catch a value; lower is better.
+// How likely a test is to catch a value, the likeliest first.
+const (
+	checksTheResult = iota
+	passesThrough
+	checksPresence
+	unpromising
+)
+
 func (w *witness) promise() int {
 	switch {
 	case w.onErrorPath() || w.stance.shape != "" || w.stance.assertsNothing:
-		return 3
+		return unpromising
 	case w.stance.presenceOnly:
-		return 2
+		return checksPresence
 	case w.stance.checksResult:
-		return 0
+		return checksTheResult
 	}
-	return 1
+	return passesThrough
 }
 
 // opposes reports whether two tests saw different booleans, so that each may catch what the other cannot.

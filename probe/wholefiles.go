@@ -151,11 +151,12 @@ func (j *job) inDoubt(wasAlone bool) bool {
 	}
 	outcomes := outcomesOf(j.result)
 	own := j.target.where(func(w *witness) bool { return w.usable() && slices.Contains(j.units, w.unit) })
-	isTellingRed := func(w *witness) bool { return outcomes[w.ID].Status.Red() && w.promise() < 3 }
+	isTellingRed := func(w *witness) bool { return outcomes[w.ID].Status.Red() && w.promise() != unpromising }
 	return !slices.ContainsFunc(own, isTellingRed) && slices.ContainsFunc(own, func(w *witness) bool {
 		_, hit := outcomes[w.ID].Hits[j.target.guard]
 		status := outcomes[w.ID].Status
-		return (status != trial.Passed && !(status.Red() && w.onErrorPath())) || (!hit && !w.shared)
+		expected := status == trial.Passed || (status.Red() && w.onErrorPath())
+		return !expected || (!hit && !w.shared)
 	})
 }
 

@@ -50,7 +50,7 @@ func TestTheManualNamesEveryCommandAndProbeFlag(t *testing.T) {
 
 func TestUsageErrorsExitTwoOnStderr(t *testing.T) {
 	for args, want := range map[string]string{
-		"--json --sincee main":    "unknown flag: --sincee: did you mean --since?",
+		"--json --sincee main":   "unknown flag: --sincee: did you mean --since?",
 		"--since":                "needs an argument",
 		"--format xml":           "choose from text, agent, json",
 		"--json --format=sarif":  "disagree",

@@ -46,7 +46,9 @@ func (m Mutant) surroundings() (before, after string) {
 // equalityIsSettled reports whether equal operands were dealt with earlier: by a return or a throw, or by "a != b &&".
 func (m Mutant) equalityIsSettled(before string) bool {
 	left, right := regexp.QuoteMeta(unspaced(m.Left)), regexp.QuoteMeta(unspaced(m.Right))
-	pair := func(operator string) string { return "(" + left + operator + right + "|" + right + operator + left + ")" }
+	pair := func(operator string) string {
+		return "(" + left + operator + right + "|" + right + operator + left + ")"
+	}
 	settled := `(if\(?|\|\||or)` + pair("===?") + `\)?[:{]?(return|raise|throw|continue|panic)|` + pair("!==?") + `(&&|and)[^;:{}]*$`
 	found, _ := regexp.MatchString(settled, before)
 	return found && m.Left != ""

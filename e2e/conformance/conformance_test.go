@@ -1,5 +1,6 @@
-// Package e2e_test tests the gutcheck command from outside, with real runners.
-package e2e_test
+// Package conformance_test holds the built command to the verdict contract. It is a package of its own because
+// go test gives each package ten minutes.
+package conformance_test
 
 import (
 	"encoding/json"
