@@ -89,6 +89,8 @@ var (
 	// runaway matches the ends of a test that would otherwise have hung or used up the machine.
 	runaway    = regexp.MustCompile(`(?m)gutcheck: gave up|^fatal error: (all goroutines are asleep|stack overflow|.*out of memory|.*cannot allocate)`)
 	crashStart = regexp.MustCompile(`(?m)^(panic|fatal error): `)
+	// toolFrame matches a frame of the runtime or of package testing. These fill the top of a panic's stack.
+	toolFrame = regexp.MustCompile(`(?m)^(created by )?(testing\.|runtime\.|panic\().*\n\t.*\n?`)
 )
 
 // deathStatus judges a test during which its process ended.
@@ -106,7 +108,7 @@ func deathStatus(exit proc.Exit) trial.Status {
 func crashText(stderr string) string {
 	const kept = 24
 	if start := crashStart.FindStringIndex(stderr); start != nil {
-		lines := strings.Split(stderr[start[0]:], "\n")
+		lines := strings.Split(toolFrame.ReplaceAllString(stderr[start[0]:], ""), "\n")
 		return strings.Join(lines[:min(len(lines), kept)], "\n")
 	}
 	lines := strings.Split(stderr, "\n")

@@ -24,10 +24,15 @@ type fileRun struct {
 	results  []trial.TestResult
 	broken   string
 	timedOut bool
+	// afterEarlier is set when the results come from a run after the tests of the package's earlier files.
+	afterEarlier bool
 }
 
 // sharedLabel names the hits of the file's process that belong to none of its tests.
 func (f *fileRun) sharedLabel() string { return trial.TestID{File: f.file}.String() }
+
+// earlierLabel names the hits of the earlier files' tests, which count only if the file needs those tests.
+func (f *fileRun) earlierLabel() string { return trial.TestID{File: f.file, Key: "(earlier)"}.String() }
 
 // Run gives each file a process of its own. A cache that one file fills then never hides a function from the next,
 // so what a test reaches does not depend on which files were run with it.
@@ -79,6 +84,9 @@ func collect(files []*fileRun, hits map[string]trial.Hits) trial.Result {
 		shared := trial.Hits{}
 		shared.Merge(hits[file.sharedLabel()])
 		shared.Merge(hits[""])
+		if file.afterEarlier {
+			shared.Merge(hits[file.earlierLabel()])
+		}
 		if len(shared) > 0 {
 			result.Shared[file.file] = shared
 		}
@@ -121,13 +129,13 @@ func (s *session) runFile(ctx context.Context, folder *trial.Folder, file *fileR
 		return nil
 	}
 	withEarlier := file.pkg.tests[:slices.Index(file.pkg.tests, own[len(own)-1])+1]
-	if file.pkg.ordered.Load() {
+	if file.afterEarlier = file.pkg.ordered.Load(); file.afterEarlier {
 		return s.runTests(ctx, folder, file, withEarlier)
 	}
 	if err := s.runTests(ctx, folder, file, own); err != nil || !control || file.reds() == 0 || len(own) == len(withEarlier) {
 		return err
 	}
-	retry := fileRun{file: file.file, pkg: file.pkg}
+	retry := fileRun{file: file.file, pkg: file.pkg, afterEarlier: true}
 	if err := s.runTests(ctx, folder, &retry, withEarlier); err != nil {
 		return err
 	}
@@ -156,7 +164,7 @@ func (s *session) runTests(ctx context.Context, folder *trial.Folder, file *file
 		for _, test := range tests[len(outcomes):] {
 			label := test.id.String()
 			if test.id.File != file.file {
-				label = file.sharedLabel()
+				label = file.earlierLabel()
 			}
 			steps = append(steps, step{fields: [harness.Fields]string{harness.Name: test.id.Key, harness.Label: label}})
 		}

@@ -174,6 +174,12 @@ func TestMain(t *testing.T)   { _ = []int{0, 1}[m.One()] }
 func TestOnce(t *testing.T)   { if runs++; runs > 1 { t.Error() } }
 func TestSpins(t *testing.T)  { for !m.Done() {} }
 func TestSleeps(t *testing.T) { time.Sleep(time.Duration(m.Two()) * time.Microsecond) }
+-- d_test.go --
+package m
+
+import "testing"
+
+func TestAlwaysPanics(t *testing.T) { var absent *int; t.Log(*absent) }
 -- plan9_plan9_test.go --
 package m
 -- broken/x_test.go --
@@ -196,7 +202,7 @@ func TestSession(t *testing.T) {
 	t.Run("lists the files that go builds", func(t *testing.T) {
 		files, err := s.TestFiles(t.Context())
 		require.NoError(t, err)
-		assert.Equal(t, []string{"a_test.go", "b_test.go", "broken/x_test.go", "c_test.go"}, files)
+		assert.Equal(t, []string{"a_test.go", "b_test.go", "broken/x_test.go", "c_test.go", "d_test.go"}, files)
 	})
 	t.Run("goes on after a crash or a failed control in a series", func(t *testing.T) {
 		var control trial.Mutant
@@ -237,6 +243,12 @@ func TestSession(t *testing.T) {
 		assert.Regexp(t, `^--- FAIL: TestFloods .*\n +a_test.go:\d+: the reason$`, result.Tests[4].Message)
 		assert.Contains(t, result.Shared["a_test.go"], 3)
 		assert.Contains(t, result.Broken["broken/x_test.go"], "broken/x_test.go:3")
+	})
+	t.Run("does not credit a failing file with what the others reach", func(t *testing.T) {
+		lines, result := sketches(t, s, trial.Run{Files: []string{"d_test.go"}})
+		assert.Equal(t, []string{"TestAlwaysPanics crashed[]"}, lines)
+		assert.Equal(t, []int{3}, slices.Sorted(maps.Keys(result.Shared["d_test.go"])))
+		assert.Regexp(t, `\[running\]:\nexample.com/m.TestAlwaysPanics.*\n\t.*d_test.go:5`, result.Tests[0].Message)
 	})
 	t.Run("runs a test after the other files that it needs", func(t *testing.T) {
 		lines, _ := sketches(t, s, trial.Run{Files: []string{"b_test.go"}})
