@@ -87,8 +87,17 @@ func isNumber(node *steps.Node, want float64) bool {
 // saysNoThrow matches the name, or a comment, of a test that passes by running to its end.
 var saysNoThrow = regexp.MustCompile(`(?i)(not?|n.?t|never|without|used to)[\W_]*(\w+[\W_]+)?(throw|rais|crash|panic|fail|error|exception|hang|block|leak)|smoke|compiles`)
 
+var docstringAfterHeader = regexp.MustCompile(`(?s):\s*\n\s*[rR]?(""".*?"""|'''.*?''')`)
+
+// docstring returns what a Python test says of itself.
+func (s *subject) docstring() string {
+	lines := strings.SplitAfterN(string(s.document.Content), "\n", s.EndLine+1)
+	end := min(s.EndLine, len(lines))
+	return docstringAfterHeader.FindString(strings.Join(lines[min(max(s.Line-1, 0), end):end], ""))
+}
+
 func noAssertion(s *subject) []problem {
-	if s.Body == nil || s.Disabled || len(s.checks()) > 0 || saysNoThrow.MatchString(s.Name) {
+	if s.Body == nil || s.Disabled || len(s.checks()) > 0 || saysNoThrow.MatchString(s.Name) || saysNoThrow.MatchString(s.docstring()) {
 		return nil
 	}
 	if slices.ContainsFunc(s.document.Comments, func(comment source.Comment) bool {

@@ -127,6 +127,12 @@ func TestRulesOnWholeTests(t *testing.T) {
 	}
 }
 
+func TestADocstringMaySayThatNotThrowingIsThePoint(t *testing.T) {
+	const excused = "def test_a():\n    \"\"\"It should not fail on None.\"\"\"\n    run(None)\n"
+	assert.Empty(t, rulesFound(t, "test_a.py", excused))
+	assert.Equal(t, []string{"no-assertion"}, rulesFound(t, "test_a.py", excused+"def test_b():\n    \"\"\"It adds.\"\"\"\n    run(1)\n"))
+}
+
 func TestSinceKeepsTheChangedTests(t *testing.T) {
 	repo := fixture.New(t, `
 -- base/a.test.js --
