@@ -59,7 +59,9 @@ func allFindings(r probe.Report) []Finding {
 	}
 	for _, test := range r.OtherFailing {
 		f := FailingFinding(test)
-		f.Message = "The test did not change, and fails on the code as it is."
+		if !isWholeFile(test) {
+			f.Message = "The test did not change, and fails on the code as it is."
+		}
 		found = append(found, f)
 	}
 	for _, change := range r.Changes {
@@ -112,12 +114,19 @@ func hollowFinding(test probe.HollowTest) Finding {
 func FailingFinding(test probe.FailingTest) Finding {
 	const mostLines, mostCharacters = 8, 800
 	lines := slices.DeleteFunc(strings.Split(test.Message, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
-	return Finding{
+	f := Finding{
 		Finding: test.Finding, Place: test.Place, Rule: FailingTest, Subject: test.Name, Verify: verify(test.ID),
 		Message: FailingTest.Summary, Advice: FailingTest.Help,
 		Facts: facts(Fact{"runner", text.Clip(strings.Join(lines[:min(len(lines), mostLines)], "\n"), mostCharacters)}),
 	}
+	if isWholeFile(test) {
+		f.Message = "The file does not load, so none of its tests ran."
+		f.Advice = "Run it with the project's own test command. Fix the error, or install what is missing or too old."
+	}
+	return f
 }
+
+func isWholeFile(test probe.FailingTest) bool { return test.Name == test.File && test.Line == 1 }
 
 func changeFinding(change probe.Change) Finding {
 	evidence := change.Evidence

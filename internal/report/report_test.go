@@ -190,3 +190,14 @@ func TestPatchOutcomes(t *testing.T) {
 		assert.True(t, strings.HasPrefix(out.String(), want), out.String())
 	}
 }
+
+func TestAFileThatDoesNotLoadIsNotCalledAFailingAssertion(t *testing.T) {
+	at := probe.Place{File: "a.test.js", Line: 1}
+	file, test := probe.FailingTest{Test: probe.Test{Place: at, Name: at.File}}, probe.FailingTest{Test: probe.Test{Place: at, Name: "adds"}}
+	var messages []string
+	for _, f := range report.Findings(probe.Report{Failing: []probe.FailingTest{file, test}, OtherFailing: []probe.FailingTest{file}}) {
+		messages = append(messages, f.Message)
+	}
+	const unloaded = "The file does not load, so none of its tests ran."
+	assert.Equal(t, []string{unloaded, report.FailingTest.Summary, unloaded}, messages)
+}
