@@ -10,21 +10,23 @@ import (
 )
 
 // Every run of every test fails one time in five, by a draw from the seed and the number of draws so far.
+// The draw is in a preloaded hook, since an assertion that the tests' source shows would keep any from being empty.
 // No function deserves proven, and only total deserves hollow.
 const flakyProject = `
 runner: node
 -- base/package.json --
-{"type": "module", "scripts": {"test": "node --test"}}
--- base/test/chance.mjs --
+{"type": "module", "scripts": {"test": "node --import ./chance.mjs --test"}}
+-- base/chance.mjs --
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { appendFileSync, statSync } from 'node:fs';
+import { afterEach } from 'node:test';
 
-export function chance() {
+afterEach(() => {
   appendFileSync(process.env.DRAWS, '.');
   const draw = createHash('sha256').update(process.env.SEED + ':' + statSync(process.env.DRAWS).size).digest();
   assert.ok(draw.readUInt32BE() % 5 !== 0, 'the service did not answer');
-}
+});
 -- src/cart.mjs --
 export const total = (price, count) => price * count;
 export const fee = (weight) => weight * 2;
@@ -36,12 +38,11 @@ export function touch(cart) {
 import assert from 'node:assert/strict';
 import test from 'node:test';
 import { fee, key, total, touch } from '../src/cart.mjs';
-import { chance } from './chance.mjs';
 
-test('total', () => { assert.equal(total(2, 3), total(2, 3)); chance(); });
-test('fee', () => { assert.ok(fee(2) > 0); chance(); });
-test('key', () => { assert.equal(key('A'), key('a')); chance(); });
-test('touch', () => { const cart = { items: 1 }; touch(cart); assert.equal(cart.items, 1); chance(); });
+test('total', () => { assert.equal(total(2, 3), total(2, 3)); });
+test('fee', () => { assert.ok(fee(2) > 0); });
+test('key', () => { assert.equal(key('A'), key('a')); });
+test('touch', () => { const cart = { items: 1 }; touch(cart); assert.equal(cart.items, 1); });
 `
 
 // BenchmarkFlakyTests counts the wrong verdicts in -benchtime=Nx probes, with the seeds 1 to N.
