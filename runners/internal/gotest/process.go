@@ -89,8 +89,8 @@ var (
 	// runaway matches the ends of a test that would otherwise have hung or used up the machine.
 	runaway    = regexp.MustCompile(`(?m)gutcheck: gave up|^fatal error: (all goroutines are asleep|stack overflow|.*out of memory|.*cannot allocate)`)
 	crashStart = regexp.MustCompile(`(?m)^(panic|fatal error): `)
-	// toolFrame matches a frame of the runtime or of package testing. These fill the top of a panic's stack.
-	toolFrame = regexp.MustCompile(`(?m)^(created by )?(testing\.|runtime\.|panic\().*\n\t.*\n?`)
+	// toolFrame matches a frame of the runtime, package testing or the harness. These bury the test's own in a panic's stack.
+	toolFrame = regexp.MustCompile(`(?m)^(created by )?(testing\.|runtime\.|panic\(|\S*_gutcheck/harness\.).*\n\t.*\n?`)
 )
 
 // deathStatus judges a test during which its process ended.

@@ -248,7 +248,7 @@ func TestSession(t *testing.T) {
 		lines, result := sketches(t, s, trial.Run{Files: []string{"d_test.go"}})
 		assert.Equal(t, []string{"TestAlwaysPanics crashed[]"}, lines)
 		assert.Equal(t, []int{3}, slices.Sorted(maps.Keys(result.Shared["d_test.go"])))
-		assert.Regexp(t, `\[running\]:\nexample.com/m.TestAlwaysPanics.*\n\t.*d_test.go:5`, result.Tests[0].Message)
+		assert.Regexp(t, `\[running\]:\nexample.com/m.TestAlwaysPanics.*\n\t.*d_test.go:5.*$`, result.Tests[0].Message)
 	})
 	t.Run("runs a test after the other files that it needs", func(t *testing.T) {
 		lines, _ := sketches(t, s, trial.Run{Files: []string{"b_test.go"}})
