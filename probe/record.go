@@ -46,8 +46,11 @@ type witness struct {
 	seen trial.Hit
 	// shared is set when the function ran outside the test itself: at load, or to fill a cache.
 	shared bool
-	stance stance
-	under  map[source.Value]*observation
+	// repeatsSetUp is set when a call that it makes was also made outside it. That result may be its expected
+	// value, which stays right when the test is rerun alone, and would make a self-comparison red.
+	repeatsSetUp bool
+	stance       stance
+	under        map[source.Value]*observation
 }
 
 // stance is what a test's source says of its interest in a function.
@@ -61,7 +64,9 @@ type stance struct {
 	checksResult   bool
 	presenceOnly   bool
 	wantsErrorOnly bool
-	isSubject      bool
+	// ignoresValue is set when it asks only whether there is an error or a result, and checks nothing else.
+	ignoresValue bool
+	isSubject    bool
 }
 
 // observation is one test under one value.
@@ -175,6 +180,9 @@ func (r *record) discount(w *witness, value source.Value) Reason {
 
 // onErrorPath falls back on the test's source where the guard could not tell how its calls ended.
 func (w *witness) onErrorPath() bool {
+	if w.stance.ignoresValue && !w.shared && (w.seen.Absent || w.seen.Threw) {
+		return true // its other calls cannot have been what failed it
+	}
 	if !w.shared && (w.seen.Present || w.seen.Absent || w.seen.Threw) {
 		return w.seen.ErrorPathOnly()
 	}

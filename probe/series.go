@@ -58,7 +58,7 @@ func (x *experiment) gutInSeries(ctx context.Context, targets []*target) error {
 
 func (x *experiment) canRerun(w *witness) bool {
 	_, ok := w.unit.project.session.(trial.Rerunner)
-	return ok && !x.options.Isolate && w.usable() && !w.shared && !w.noSeries
+	return ok && !x.options.Isolate && w.usable() && !w.shared && !w.repeatsSetUp && !w.noSeries
 }
 
 // repeatsFor picks, for each open value, the cheapest test whose red has not been repeated yet.

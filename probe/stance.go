@@ -38,6 +38,7 @@ func readStance(sources *catalog.Catalog, written catalog.Written, function *sou
 	mayBeAbsent := function.MayBeAbsent || seen.Absent
 	s.presenceOnly = (use.Ways &^ (steps.InputChecked | steps.ErrorWanted)).Only(existenceWays|steps.ErrorGuarded|steps.TypeTested) &&
 		(use.Ways&steps.ErrorGuarded != 0 || (mayBeAbsent && use.Ways&existenceWays != 0))
+	s.ignoresValue = ignoresValue(use, isProjectCall)
 	switch {
 	case !direct || !mayBeEmpty(reading, use):
 	case !reading.Asserts:
@@ -51,6 +52,14 @@ func readStance(sources *catalog.Catalog, written catalog.Written, function *sou
 		s.shape = shapeOf(use.Ways, function, seen)
 	}
 	return s
+}
+
+// ignoresValue reports whether a test throws the value away and looks at the error alone, as a table with wantErr may.
+func ignoresValue(use steps.Use, isProjectCall func(string) bool) bool {
+	readsError := func(names []string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(use.PassedTo, name) && !isProjectCall(name) })
+	}
+	return use.Ways != 0 && use.Ways&steps.InputChecked == 0 && !use.KeepsValue && every(use.LaterChecks, readsError)
 }
 
 func shapeOf(ways steps.Way, function *source.Function, seen trial.Hit) Shape {
@@ -133,7 +142,8 @@ func isSubject(sources *catalog.Catalog, w *witness, function *source.Function) 
 	calls := func(name string) bool {
 		return slices.ContainsFunc(callees(name), func(d catalog.Definition) bool { return d.Function == function })
 	}
-	return slices.ContainsFunc(calledNames(reading), calls) &&
+	// A test that calls no project function itself checks what its fixtures and hooks got.
+	return (slices.ContainsFunc(calledNames(reading), calls) || reading.Asserts && sources.Mentions(w.written.Document.Path, function.Name)) &&
 		every(calledNames(reading), func(name string) bool { return calls(name) || len(callees(name)) == 0 })
 }
 

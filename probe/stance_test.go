@@ -41,11 +41,16 @@ func TestShapesInJavaScript(t *testing.T) {
 			`expect(JSON.stringify(await f(1))).toBe(JSON.stringify(await f(1)))`,
 			`const { id } = f(1); const again = f(1); expect(typeof id).toBe('string'); expect(again).toEqual(f(1))`,
 			`same(f(1), f(1))`,
+			`expect(f(1)).toMatchObject(f(1))`,
+			`const cart = new Cart(); assert.ok(util.isDeepStrictEqual(f(cart), f(cart)))`,
+			`const [a, b] = await Promise.all([f(1), f(1)]); assert.equal(a, b)`,
+			`const want = f(1); assert.ok(Math.abs(f(1) - want) < 1e-9)`,
 			`for (const n of [1, 2]) expect(f(n).total).toBe(f(n).total)`,
 			`expect(renamed(1)).toEqual(renamed(1))`,
 		},
 		TypeOnly: {
 			`expect(typeof f(1)).toBe('object')`,
+			`const r = f(1); assert.ok(typeof r === 'string' || typeof r === 'number')`,
 			`const r = f(1); expect(r).toBeDefined(); expect(Array.isArray(r)).toBe(true)`,
 			`const ok = typeof f(1).id === 'string'; assert(ok)`,
 			`f(1).forEach((item) => expect(typeof item).toBe('number'))`,
@@ -54,12 +59,17 @@ func TestShapesInJavaScript(t *testing.T) {
 		},
 		ExistenceOnly: {`expect(f(1)).toBeDefined()`, `assert.ok(f(1))`, `expect(f(1)).not.toBeNull()`, `assert.notEqual(f(1), undefined)`},
 		CannotFail: {
+			`assert.ok(f(1) || true)`, `for (const n of [1, 2]) { f(n); assert.ok(true) }`,
 			`f(1)`, `console.log(f(1))`, `f(1); expect(true).toBe(true)`, `g(f(1))`, `expect(f(1))`,
 			`try { expect(f(1)).toBe(2) } catch {}`,
 			`const done = true; f(1); assert.ok(done)`,
 		},
 		"": {
 			`expect(f(1)).toBe(2)`,
+			`const seen = new Set(); f(seen); assert.deepEqual(seen, new Set())`,
+			`const a = new Cart(), b = new Cart(); assert.equal(f(a), f(b))`,
+			`const [a, b] = await Promise.all([f(1), f(2)]); assert.equal(a, b)`,
+			`assert.ok(Math.abs(f(1) - f(2)) < 1e-9)`,
 			`expect(f('A')).toEqual(f('a'))`,
 			`const before = f(); g(1); expect(f()).toEqual(before)`,
 			`const input = [1]; const a = f(input); input.push(2); expect(f(input)).toEqual(a)`,
@@ -100,11 +110,17 @@ func TestShapesInJavaScript(t *testing.T) {
 
 func TestShapesInPython(t *testing.T) {
 	for shape, bodies := range map[Shape][]string{
-		SelfComparison: {"assert f(x=1) == f(x=1)", "expected = sorted(f(1))\nassert sorted(f(1)) == expected", "assert f(1) == pytest.approx(f(1))"},
-		TypeOnly:       {"assert type(f(1)) is list", "assert all(isinstance(x, int) for x in f(1))", "a, b = f(1)\nassert isinstance(a, (int, float))"},
-		ExistenceOnly:  {"assert f(1) is not None", "result = f(1)\nassert result != None, 'no result'"},
-		CannotFail:     {"print(f(1))", "f(1)\nassert True", "try:\n    assert f(1) == 2\nexcept AssertionError:\n    pass"},
+		SelfComparison: {
+			"assert f(x=1) == f(x=1)", "expected = sorted(f(1))\nassert sorted(f(1)) == expected", "assert f(1) == pytest.approx(f(1))",
+			"assert math.isclose(f(1), f(1))", "assert f(decimal.Decimal(1)) == f(decimal.Decimal(1))",
+			"assert [f(x) for x in xs] == [f(x) for x in xs]", "if f(1) != f(1):\n    raise AssertionError",
+		},
+		TypeOnly:      {"assert type(f(1)) is list", "assert all(isinstance(x, int) for x in f(1))", "a, b = f(1)\nassert isinstance(a, (int, float))"},
+		ExistenceOnly: {"assert f(1) is not None", "assert bool(f(1))", "assert (r := f(1)) is not None", "result = f(1)\nassert result != None, 'no result'"},
+		CannotFail:    {"print(f(1))", "f(1)\nassert True", "try:\n    assert f(1) == 2\nexcept AssertionError:\n    pass"},
 		"": {
+			"seen = set()\nf(seen)\nassert len(seen) == 0", "assert [f(x) for x in xs] == [f(x) for x in ys]",
+			"assert all(f(x) == f(y) for x in xs for y in xs)",
 			"assert f(1) is f(1)", "assert f(x=1) == f(y=1)", "assert 'id' in f(1)", "assert len(f(1)) > 0",
 			"a = f(1)\nmonkeypatch.setenv('A', '1')\nassert f(1) == a",
 			"a = f(1)\nwith frozen():\n    assert f(1) == a",

@@ -142,11 +142,16 @@ func (x *experiment) addTest(u unit, result trial.Result, index int) {
 	x.traced[u].tests = append(x.traced[u].tests, added)
 	for _, t := range x.plan.targets {
 		if seen, own := ran.Hits[t.guard]; own {
-			x.addWitness(t, added, seen, false)
+			outside, _ := sharedHit(result, added, t.guard)
+			x.addWitness(t, added, seen, false).repeatsSetUp = shareACall(seen, outside)
 		} else if seen, shared := sharedHit(result, added, t.guard); shared {
 			x.addWitness(t, added, seen, true)
 		}
 	}
+}
+
+func shareACall(a, b trial.Hit) bool {
+	return slices.ContainsFunc(a.Calls, func(call trial.Call) bool { return slices.Contains(b.Calls, call) })
 }
 
 func sharedHit(result trial.Result, t *test, guard int) (trial.Hit, bool) {

@@ -20,7 +20,7 @@ func (r *reader) check(node *Node) *value {
 	r.muted = wasMuted
 	all := r.combine("", operands...)
 	// A constant assertion in a branch or callback is a way to say "this must not happen".
-	if muted || (len(operands) > 0 && all.constant && len(r.repeats) == 0 && node.Assert != Fail) {
+	if muted || (node.Assert == Truthy && len(operands) == 1 && alwaysHolds(operands[0])) || (len(operands) > 0 && all.constant && len(r.repeats) == 0 && node.Assert != Fail) {
 		return r.unknown()
 	}
 	r.asserts = true
@@ -44,6 +44,19 @@ func (r *reader) check(node *Node) *value {
 	}
 	r.noteEffectCheck(all)
 	return r.unknown()
+}
+
+func alwaysHolds(condition *value) bool {
+	return condition.isTrue() || condition.kind == Operator && condition.operator == "||" && slices.ContainsFunc(condition.operands, alwaysHolds)
+}
+
+// testsType reports whether a condition is a test of a built-in type, or a choice of such tests.
+func testsType(condition *value) bool {
+	if condition.kind != Operator || len(condition.operands) != 2 {
+		return condition.kind == TypeTest
+	}
+	left, right := condition.operands[0], condition.operands[1]
+	return condition.operator == "||" && testsType(left) && testsType(right) || condition.operator == "==" && left.kind == TypeOf && right.kind == Const
 }
 
 // noteEffectCheck tells the earlier calls of an assertion that does not use their results, and may yet be about them.
@@ -73,7 +86,7 @@ func (r *reader) holds(condition *value, truth bool) {
 	switch {
 	case operator == "!" && len(operands) == 1:
 		r.holds(operands[0], !truth)
-	case operator == "&&" && truth, operator == "||" && !truth:
+	case operator == "&&" && truth, operator == "||" && (!truth || testsType(condition)):
 		for _, operand := range operands {
 			r.holds(operand, truth)
 		}
@@ -83,6 +96,8 @@ func (r *reader) holds(condition *value, truth bool) {
 		} else {
 			differ(operands[0], operands[1])
 		}
+	case isTolerance(operator, truth, operands):
+		r.equal(distance(operands[0])[0], distance(operands[0])[1])
 	case !truth:
 		condition.mark(Checked)
 	case condition.kind == Each:
@@ -92,6 +107,23 @@ func (r *reader) holds(condition *value, truth bool) {
 	default:
 		markWhole(condition, TruthTested)
 	}
+}
+
+// isTolerance recognises "abs(a - b) < limit", which says that a equals b.
+func isTolerance(operator string, truth bool, operands []*value) bool {
+	isBelow := truth && (operator == "<" || operator == "<=") || !truth && (operator == ">" || operator == ">=")
+	return isBelow && len(operands) == 2 && len(operands[1].sources) == 0 && distance(operands[0]) != nil
+}
+
+// distance returns the a and b of abs(a - b), or nil.
+func distance(v *value) []*value {
+	if name := strings.ToLower(v.operator); (name != "call abs" && name != "call math.abs") || len(v.operands) == 0 {
+		return nil
+	}
+	if difference := v.operands[len(v.operands)-1]; difference.kind == Operator && difference.operator == "-" && len(difference.operands) == 2 {
+		return difference.operands
+	}
+	return nil
 }
 
 func (r *reader) holdsForEach(each *value) {
@@ -176,7 +208,8 @@ func (r *reader) settleComparisons() {
 		undisturbed := r.undisturbed(c, both, repeatedCalls)
 		for _, source := range both {
 			// Of a repeated chain only the first link is the same call on the same input.
-			first := slices.Contains(repeatedCalls, source) && !slices.ContainsFunc(source.receivers, isRepeatedCall)
+			first := slices.Contains(repeatedCalls, source) && !slices.ContainsFunc(source.receivers, isRepeatedCall) &&
+				!slices.ContainsFunc(repeatedCalls, source.isGivenOtherObjectsThan)
 			if undisturbed && (first || !anyCall) {
 				source.Ways |= SelfCompared
 			} else {
@@ -184,6 +217,11 @@ func (r *reader) settleComparisons() {
 			}
 		}
 	}
+}
+
+// isGivenOtherObjectsThan tells apart two calls on objects that were built alike, which a test may well relate.
+func (s *site) isGivenOtherObjectsThan(twin *site) bool {
+	return s.name == twin.name && !slices.Equal(s.arguments, twin.arguments)
 }
 
 // undisturbed reports whether nothing else happens from the first of the compared calls to the last.

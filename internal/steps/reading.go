@@ -31,11 +31,14 @@ type Use struct {
 	// Callee is the first call's callee as written, such as "cart.total". Called is false for a property.
 	Callee string
 	Called bool
+	// KeepsValue is false when every call's value is thrown away for its error, as in "_, err := f()".
+	KeepsValue bool
 }
 
 // Add merges another use of the same function into this one.
 func (u *Use) Add(other Use) {
 	u.Ways |= other.Ways
+	u.KeepsValue = u.KeepsValue || other.KeepsValue
 	u.Through = union(u.Through, other.Through)
 	u.PassedTo = union(u.PassedTo, other.PassedTo)
 	u.LaterChecks = append(slices.Clip(u.LaterChecks), other.LaterChecks...)

@@ -1,5 +1,7 @@
 package steps
 
+import "slices"
+
 const (
 	maxInlining = 6
 	maxSteps    = 200_000 // helpers that call helpers can multiply without end
@@ -101,6 +103,9 @@ func (r *reader) bind(node *Node) {
 		}
 	}
 	if node.ErrName != "" && bound != nil {
+		if bound.whole != nil && len(node.Names) > 0 {
+			bound.whole.KeepsValue = slices.ContainsFunc(node.Names, func(name string) bool { return name != "_" })
+		}
 		failure := r.part(bound, "#error")
 		failure.isError = true
 		r.assign(node.ErrName, node.Declares, failure)

@@ -14,6 +14,8 @@ type site struct {
 	at   int
 	// receivers are the sites whose results it was called on, and inputs the variables that it was given.
 	receivers []*site
+	// arguments are the calls whose results it was given.
+	arguments []*site
 	inputs    []*variable
 }
 
@@ -50,6 +52,8 @@ func (v *value) mark(way Way) {
 		source.Ways |= way
 	}
 }
+
+func (v *value) isTrue() bool { return v.kind == Const && strings.EqualFold(v.operator, "true") }
 
 func (r *reader) uniqueText() string { return fmt.Sprint("?", r.tick()) }
 
@@ -100,6 +104,9 @@ func (r *reader) eval(node *Node) *value {
 	}
 	result := r.combine(node.Text, r.evalAll(node.Kids)...)
 	result.kind, result.mutable = node.Kind, node.Kind == Literal
+	if node.Kind == Operator && node.Text == ":=" && len(result.operands) == 2 {
+		return result.operands[1]
+	}
 	if node.Kind == Operator && len(node.Kids) == 0 {
 		result.constant = false
 	}
@@ -152,7 +159,11 @@ func (r *reader) lookUp(name string) *value {
 }
 
 func (r *reader) each(node *Node) *value {
-	element := r.part(r.eval(kid(node, 0)), r.uniqueText())
+	round := r.uniqueText()
+	if body := kid(node, 1); body != nil && body.Kind != Block {
+		round = fmt.Sprint("round", len(r.repeats)) // nothing leaves a comprehension, so two that read alike are alike
+	}
+	element := r.part(r.eval(kid(node, 0)), round)
 	element.constant = false
 	holds := r.unknown()
 	r.repeated(func() {
@@ -209,6 +220,7 @@ func (r *reader) call(node *Node) *value {
 		result.text, result.constant = r.uniqueText(), false
 	}
 	if node.Builtin {
+		result.mutable = true // set() and new Map() are as open to change as a literal
 		return result
 	}
 	result.sources, result.variables = receiver.sources, receiver.variables
@@ -216,6 +228,9 @@ func (r *reader) call(node *Node) *value {
 	for _, argument := range args {
 		result.whole.inputs = union(result.whole.inputs, argument.variables)
 		for _, source := range argument.sources {
+			if source.Called {
+				result.whole.arguments = append(result.whole.arguments, source)
+			}
 			if !slices.Contains(receiver.sources, source) {
 				source.PassedTo = union(source.PassedTo, []string{node.Callee()})
 			}
@@ -238,7 +253,7 @@ func (r *reader) inlinable(callee *Node) *closure {
 
 // record makes result the whole result of a new site.
 func (r *reader) record(result *value, callee *Node, receiver *value, called bool) *value {
-	made := &site{Use: Use{Callee: written(callee), Called: called}, at: r.tick(), receivers: receiver.sources}
+	made := &site{Use: Use{Callee: written(callee), Called: called, KeepsValue: true}, at: r.tick(), receivers: receiver.sources}
 	if callee.Kind == Name || callee.Kind == Member {
 		made.name = callee.Text
 	}

@@ -198,7 +198,7 @@ var (
 	// pure matches the functions that change no argument and give equal results for equal arguments, and those that print.
 	pure = regexp.MustCompile(`^(len|cap|min|max|append|real|imag|complex|print|println|any)$` +
 		`|^(strings|bytes|strconv|math|math/bits|unicode|unicode/utf8|errors|path|cmp)\.` +
-		`|^fmt\.(Sprint|Print|Errorf)|^log\.Print|^log/slog\.(Debug|Info|Warn|Error)$|^reflect\.(TypeOf|ValueOf)$` +
+		`|^fmt\.(Sprint|Print|Errorf)|^log\.Print|^log/slog\.(Debug|Info|Warn|Error)$|^reflect\.(TypeOf|ValueOf)$|^time\.(Date|Duration|Unix)$` +
 		`|^slices\.(Contains|Index|Collect|Sorted|Clone|Concat|Values|All|Max|Min|IsSorted|Equal)|^maps\.(Keys|Values|Collect|Clone|All|Equal)`)
 	deepEqual = regexp.MustCompile(`^(reflect\.DeepEqual|(slices|maps|bytes)\.Equal|` + goCmp + `\.Equal|` + testify + `assert\.ObjectsAreEqual)$`)
 	volatile  = regexp.MustCompile(`^time\.(Now|Since|Until)$|^(math|crypto)/rand(/v2)?\.([^N]|N$|Norm)`)

@@ -36,7 +36,7 @@ const (
 // matchers holds those of Jest, Vitest, Chai and should.js.
 var matchers = byWord(map[meaning]string{
 	isTruthy: "toBeTruthy ok", isFalsy: "toBeFalsy", isTrue: "true toBeTrue", isFalse: "false toBeFalse",
-	equals: "toBe toEqual toStrictEqual toBeCloseTo equal equals eq eql eqls exactly deepEqual closeTo",
+	equals: "toBe toEqual toStrictEqual toBeCloseTo toMatchObject equal equals eq eql eqls exactly deepEqual closeTo",
 	isNull: "toBeNull toBeUndefined null undefined", exists: "toBeDefined exist exists",
 	hasType: "toBeTypeOf a an type", hasClass: "toBeInstanceOf instanceof instanceOf",
 	hasNamedType: "toBeString toBeNumber toBeBoolean toBeArray toBeObject toBeFunction String Number Boolean Array Object Function",
@@ -48,7 +48,7 @@ var matchers = byWord(map[meaning]string{
 // assertMethods holds those of node:assert, Chai's assert and AVA's t.
 var assertMethods = byWord(map[meaning]string{
 	isTruthy: "assert strict ok isOk truthy", isFalsy: "notOk isNotOk falsy", isTrue: "true isTrue", isFalse: "false isFalse",
-	equals:  "equal strictEqual deepEqual deepStrictEqual is same strictSame closeTo",
+	equals:  "equal strictEqual deepEqual deepStrictEqual partialDeepStrictEqual is same strictSame closeTo",
 	differs: "notEqual notStrictEqual notDeepEqual notDeepStrictEqual not",
 	isNull:  "isNull isUndefined notExists", exists: "exists isDefined isNotNull",
 	hasType: "typeOf", hasClass: "instanceOf", hasNamedType: "isString isNumber isBoolean isArray isObject isFunction",

@@ -134,6 +134,8 @@ func (l *lowerer) access(n *node) *steps.Node {
 	switch {
 	case len(args) == 1 && (callee.Text() == "Array.isArray" || callee.Text() == "Buffer.isBuffer"):
 		return step(steps.TypeTest, callee.Get("object").Text(), n, l.expression(first))
+	case len(args) == 2 && name == "isDeepStrictEqual":
+		return step(steps.Operator, "==", n, l.expressions(args)...)
 	case len(args) == 1 && callee.Text() == "Boolean":
 		return not(not(l.expression(first)))
 	case name == "every" && isFunction(first) && len(parameters(first)) == 1 && onlyResult(first) != nil && callee.Is("member_expression"):

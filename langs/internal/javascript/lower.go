@@ -76,13 +76,29 @@ func (l *lowerer) statements(nodes []*node) []*steps.Node {
 			hoisted = append(hoisted, bind(n.Get("name"), l.function(n), true))
 		case n.Is("lexical_declaration", "variable_declaration"):
 			for _, declarator := range n.Kids() {
-				lowered = append(lowered, bind(declarator.Get("name"), l.optional(declarator.Get("value")), n.Is("lexical_declaration")))
+				lowered = append(lowered, l.declarator(declarator, n.Is("lexical_declaration"))...)
 			}
 		case n != nil && !n.Is("empty_statement", "type_alias_declaration", "interface_declaration"):
 			lowered = append(lowered, l.statement(n))
 		}
 	}
 	return append(hoisted, lowered...)
+}
+
+// declarator pairs off "[a, b] = [x, y]", also through Promise.all, so that each name holds a whole result.
+func (l *lowerer) declarator(n *node, declares bool) (lowered []*steps.Node) {
+	pattern, list := n.Get("name"), settled(n.Get("value"))
+	if list.Get("function").Text() == "Promise.all" {
+		list = at(arguments(list), 0)
+	}
+	hasGaps := len(pattern.Children) != 2*len(pattern.Kids())+1 || len(list.Kids()) != len(pattern.Kids())
+	if !pattern.Is("array_pattern") || !list.Is("array") || hasGaps || pattern.Child("rest_pattern") != nil || list.Child("spread_element") != nil {
+		return []*steps.Node{bind(pattern, l.optional(n.Get("value")), declares)}
+	}
+	for i, element := range list.Kids() {
+		lowered = append(lowered, bind(pattern.Kid(i), l.expression(element), declares))
+	}
+	return lowered
 }
 
 func bind(pattern *node, value *steps.Node, declares bool) *steps.Node {

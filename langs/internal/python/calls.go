@@ -17,7 +17,8 @@ var (
 	pureBuiltins = set(`abs bool bytes dict enumerate float format frozenset int len list max min print repr reversed round set
 		sorted str sum tuple zip`)
 	pureLibrary = set(`json.dumps pprint.pprint pprint.pformat copy.copy copy.deepcopy dataclasses.asdict dataclasses.astuple
-		traceback.print_exc`)
+		traceback.print_exc decimal.Decimal fractions.Fraction datetime.date datetime.datetime datetime.time datetime.timedelta
+		pathlib.Path range`)
 	logging      = regexp.MustCompile(`(?i)(^|\.)_*(log|logger|logging|getLogger\([^()]*\))\.(trace|debug|info|warn|warning|error|exception|critical|log)$`)
 	builtinTypes = set("bool bytearray bytes complex dict float frozenset int list object set str tuple")
 	abstractType = regexp.MustCompile(`^(typing|collections\.abc|numbers)\.[A-Z]\w*$`)
@@ -111,8 +112,12 @@ func (l lowerer) builtinForm(n *syntax.Node, origin string, arguments []*syntax.
 	switch {
 	case origin == "isinstance" && len(arguments) == 2:
 		return l.instanceTest(arguments[0], arguments[1])
+	case origin == "math.isclose" && len(arguments) > 1 && !arguments[1].Is("keyword_argument"):
+		return l.comparison("==", arguments[0], arguments[1])
 	case len(arguments) != 1:
 		return nil
+	case origin == "bool":
+		return node(steps.Operator, "!", n, node(steps.Operator, "!", n, l.expression(arguments[0])))
 	case origin == "type":
 		return node(steps.TypeOf, "", n, l.expression(arguments[0]))
 	case origin == "callable":

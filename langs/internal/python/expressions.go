@@ -164,7 +164,7 @@ func comparisonOperators(n *syntax.Node) []string {
 }
 
 func (l lowerer) comparison(operator string, left, right *syntax.Node) *steps.Node {
-	actual := l.expression(left)
+	actual := l.expression(l.withoutTolerance(left))
 	if actual.Kind == steps.TypeOf && (operator == "is" || operator == "==" || operator == "in") && l.isBuiltinType(right) {
 		return node(steps.TypeTest, right.Text(), left, actual.Kids...)
 	}

@@ -170,6 +170,11 @@ func (l lowerer) raiseStatement(n *syntax.Node) *steps.Node {
 func (l lowerer) ifStatement(n *syntax.Node, alternatives []*syntax.Node) *steps.Node {
 	lowered := node(steps.If, "", n, l.expression(n.Get("condition")), l.block(n.Get("consequence")))
 	if len(alternatives) == 0 {
+		// "if wrong: fail()" is an assertion.
+		if then := lowered.Kids[1].Kids; len(then) == 1 && then[0].Kind == steps.Check && then[0].Assert == steps.Fail && n.Ancestor("except_clause") == nil {
+			then[0].Assert, then[0].Kids = steps.Truthy, []*steps.Node{node(steps.Operator, "!", n, lowered.Kids[0])}
+			return then[0]
+		}
 		return lowered
 	}
 	otherwise := l.block(alternatives[0].Get("body"))
