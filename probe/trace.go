@@ -143,7 +143,8 @@ func (x *experiment) addTest(u unit, result trial.Result, index int) {
 	for _, t := range x.plan.targets {
 		if seen, own := ran.Hits[t.guard]; own {
 			outside, _ := sharedHit(result, added, t.guard)
-			x.addWitness(t, added, seen, false).repeatsSetUp = shareACall(seen, outside)
+			w := x.addWitness(t, added, seen, false)
+			w.repeatsSetUp = shareACall(seen, outside) || (outside.MayOmitCalls() && w.stance.checksResult)
 		} else if seen, shared := sharedHit(result, added, t.guard); shared {
 			x.addWitness(t, added, seen, true)
 		}

@@ -48,6 +48,9 @@ const (
 
 const maxCalls = 4
 
+// MayOmitCalls reports whether there may have been more calls than Calls holds.
+func (h Hit) MayOmitCalls() bool { return len(h.Calls) >= maxCalls }
+
 // ErrorPathOnly reports whether the function was only seen to throw, or to return absent or an error.
 func (h Hit) ErrorPathOnly() bool { return !h.Present && (h.Absent || h.Threw) }
 

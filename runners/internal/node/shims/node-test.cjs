@@ -64,6 +64,8 @@ class Driver {
   settingUp = [];
   /** @type {NodeJS.Timeout | undefined} */
   lingering;
+  /** @type {Test | undefined} the test that began last */
+  latest;
 
   /** @param {Recorder} recorder */
   constructor(recorder) {
@@ -122,6 +124,8 @@ class Driver {
       test.parent.activeSubtests++;
       return (this.queue = this.queue.then(() => this.attempt(test, attempt, run)));
     }
+    // node sets up the next suite before the run of the last test has returned.
+    if (test.hookType === 'before' && this.latest?.finished) this.recorder.end(endingOfTest(this.latest));
     if (test.hookType === 'before' && !this.recorder.running) {
       const running = run();
       this.settingUp.push(running);
@@ -144,6 +148,7 @@ class Driver {
     }
     // Snapshots are numbered by how often the test's name has asked for one.
     if (this.recorder.repeating) test.root.harness.snapshotManager?.cache?.forEach((/** @type {any} */ file) => file.nameCounts.clear());
+    this.latest = test;
     this.recorder.begin(attempt);
     await run();
     this.recorder.end(endingOfTest(test));
