@@ -40,7 +40,7 @@ func readStance(sources *catalog.Catalog, written catalog.Written, function *sou
 		(use.Ways&steps.ErrorGuarded != 0 || (mayBeAbsent && use.Ways&existenceWays != 0))
 	s.ignoresValue = ignoresValue(use, isProjectCall)
 	switch {
-	case !direct || !mayBeEmpty(reading, use):
+	case !direct || !mayBeEmpty(reading, use) || assertsStaticTypes(written):
 	case !reading.Asserts:
 		if s.assertsNothing && every(use.PassedTo, isProjectCall) {
 			s.shape = CannotFail

@@ -90,6 +90,7 @@ func TestShapesInJavaScript(t *testing.T) {
 			`let called = false; f(() => { called = true }); expect(called).toBe(false)`,
 			`const seen = []; f(seen); expect(seen).toEqual([])`,
 			`looksRight(f(1))`,
+			`const View = () => { expectTypeOf(g(1)).toEqualTypeOf(1) }; expect(f(1)).toBeDefined()`,
 			`f(1); settled()`,
 			`schema.parse(f(1))`,
 			`if (f(1).length > 3) throw new Error('too long')`,
