@@ -163,7 +163,7 @@ func nearnessOf(testFile, sourceFile string) int {
 	if stem(testFile) == stem(sourceFile) {
 		nearness++
 	}
-	if strings.Contains(squeezed(testFile), stem(sourceFile)) {
+	if strings.Contains(squeezed(testFile), stem(sourceFile)) || (len(stem(testFile)) > 2 && strings.Contains(stem(sourceFile), stem(testFile))) {
 		nearness++
 	}
 	return nearness

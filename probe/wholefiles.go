@@ -98,7 +98,7 @@ func (x *experiment) runJobs(ctx context.Context, jobs []*job) error {
 	for _, j := range jobs {
 		// A busy machine must not pass for a hang: with the other value caught, that would make a proof.
 		j.patient = j.result.TimedOut && j.target.only == ""
-		if j.patient || j.lost || (len(jobs) > 1 && j.inDoubt(alone)) {
+		if j.patient || j.lost || (len(jobs) > 1 && j.inDoubt(alone, x.traced)) {
 			if err := x.runAlone(ctx, j); err != nil {
 				return err
 			}
@@ -145,14 +145,23 @@ func (x *experiment) runJob(ctx context.Context, j *job, run trial.Run) (err err
 
 // inDoubt reports whether a job gave less than plain reds and greens: another job may have removed its files,
 // taken its port, or kept a child process with no environment from learning the mutant.
-func (j *job) inDoubt(wasAlone bool) bool {
+func (j *job) inDoubt(wasAlone bool, traced map[unit]*tracedFile) bool {
 	if wasAlone {
 		return len(j.result.Broken) > 0
 	}
 	outcomes := outcomesOf(j.result)
 	own := j.target.where(func(w *witness) bool { return w.usable() && slices.Contains(j.units, w.unit) })
 	isTellingRed := func(w *witness) bool { return outcomes[w.ID].Status.Red() && w.promise() != unpromising }
-	return !slices.ContainsFunc(own, isTellingRed) && slices.ContainsFunc(own, func(w *witness) bool {
+	if slices.ContainsFunc(own, isTellingRed) {
+		return false
+	}
+	isStrayRed := func(t *test) bool {
+		return t.usable() && outcomes[t.ID].Status.Red() && !slices.ContainsFunc(own, func(w *witness) bool { return w.test == t })
+	}
+	if slices.ContainsFunc(j.units, func(u unit) bool { return slices.ContainsFunc(traced[u].tests, isStrayRed) }) {
+		return true
+	}
+	return slices.ContainsFunc(own, func(w *witness) bool {
 		_, hit := outcomes[w.ID].Hits[j.target.guard]
 		status := outcomes[w.ID].Status
 		expected := status == trial.Passed || (status.Red() && w.onErrorPath())
