@@ -25,7 +25,7 @@ func (s *session) Rerun(ctx context.Context, series []trial.Series) ([][]trial.O
 		if err != nil {
 			return nil, err
 		}
-		usable := true
+		var usable bool
 		if outcomes[i], usable = w.repeat(ctx, one); usable {
 			s.release(w)
 		} else {

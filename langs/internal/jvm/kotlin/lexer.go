@@ -48,8 +48,7 @@ func (l *lexer) token() byte {
 		}
 		l.until("'")
 	case l.take("$$"):
-		for l.take("$") { //nolint:revive // the prefix may have any length
-		}
+		l.at = len(l.text) - len(bytes.TrimLeft(l.text[l.at:], "$"))
 		if l.text[min(l.at, len(l.text)-1)] == '"' {
 			l.literal(false)
 			copy(l.masked[start:], bytes.ReplaceAll(l.text[start:l.at], []byte("$"), []byte(" ")))
@@ -97,7 +96,9 @@ func (l *lexer) literal(templates bool) {
 			l.at++
 		}
 	}
-	for quote != `"` && l.take(`"`) { //nolint:revive // a raw string may end with quotes of its own
+	// A raw string may end with quotes of its own.
+	if quote != `"` {
+		l.at = len(l.text) - len(bytes.TrimLeft(l.text[l.at:], `"`))
 	}
 }
 
