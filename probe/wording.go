@@ -42,6 +42,8 @@ func explain(r *record, v verdict) (detail, advice string) {
 		return sentence("No test runs it in this build: " + r.function.Unbuilt), wordings[v.reason][1]
 	case v.reason == ReasonNoGuard:
 		return sentence("It cannot be gutted: " + cmp.Or(r.obstacleDetail, "no wrong value that differs from its body can be built")), wordings[v.reason][1]
+	case v.reason == ReasonNotProbed && strings.HasPrefix(r.obstacleDetail, "--files"):
+		return r.obstacleDetail, "Add that file to --files, or leave the flag out."
 	case v.reason == r.obstacle:
 		return sentence(r.obstacleDetail), wordings[v.reason][1]
 	case v.reason == ReasonRelationUnbound && r.function.Returns != source.ReturnsValue:
