@@ -37,7 +37,8 @@ func newFeeProject(b testing.TB, runner string, functions int) *feeProject {
 	parsed, err := template.ParseFiles(filepath.Join("testdata", "speed", runner+".txtar"))
 	require.NoError(b, err)
 	p := &feeProject{b: b, template: parsed}
-	for n := 1; n <= functions; n++ {
+	// Numbers of one length, since a tool that selects tests by name skips fee1 when there is a fee10.
+	for n := 101; n <= 100+functions; n++ {
 		// A limit that no earlier run had, so that no build cache knows the code.
 		p.fees = append(p.fees, fee{N: n, Limit: 1000 + int(time.Now().UnixMilli()%1e9), Want: 100 + n})
 	}
