@@ -24,6 +24,8 @@ type experiment struct {
 	warnings []string
 	// judged is set once every run that the verdicts need was made.
 	judged bool
+	// rechecked is set once every failure was run again with no guards.
+	rechecked bool
 	// anyBroken is set once a test file did not load.
 	anyBroken bool
 }

@@ -132,6 +132,15 @@ func (x *experiment) failingTests() (changed, other []FailingTest) {
 	return changed, other
 }
 
+// withholdFailures turns failures into warnings, since the guards may have caused them, and leaves the report incomplete.
+func (x *experiment) withholdFailures(report *Report) {
+	for _, failing := range slices.Concat(report.Failing, report.OtherFailing) {
+		x.warn("%q in %s failed, and no time was left to run it without the guards", failing.Name, failing.File)
+		report.Complete = false
+	}
+	report.Failing, report.OtherFailing = nil, nil
+}
+
 func (t *test) findingID() string {
 	if t.written.Test != nil {
 		return t.written.ID()

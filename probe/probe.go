@@ -85,6 +85,7 @@ func examine(ctx context.Context, in *inputs, changed *scope, report *Report) er
 			err = step(ctx)
 		}
 	}
+	x.rechecked = err == nil
 	outOfTime := err != nil && errors.Is(context.Cause(ctx), errTimeBudget)
 	if err == nil {
 		err = x.cannotRun()
