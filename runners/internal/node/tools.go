@@ -83,7 +83,8 @@ var mocha = &tool{
 		"--bail": flag, "-b": flag, "--parallel": flag, "-p": flag, "--exit": flag, "--no-exit": flag,
 	},
 	arguments: func(s *suite) []string {
-		overrides := []string{"--reporter", "dot", "--no-watch", "--no-parallel", "--exit"}
+		// Mocha takes --no-watch for an option of node's, and would start a second process to pass it on.
+		overrides := []string{"--reporter", "dot", "--watch=false", "--no-parallel", "--exit"}
 		return slices.Concat([]string{s.module.bin(), "--require", s.shim("mocha.cjs")}, s.args, overrides)
 	},
 	planted: dialect{script: "mocha", header: "const assert = require('assert');", declare: "it", equal: "assert.strictEqual(%s, %s)"},
