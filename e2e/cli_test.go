@@ -127,3 +127,14 @@ test("waits", () => { fs.writeFileSync(`+strconv.Quote(pidFile)+`, String(proces
 		return err != nil || test.Signal(syscall.Signal(0)) != nil || strings.Contains(string(status), "zombie")
 	}, 10*time.Second, 20*time.Millisecond, "the test's process still runs")
 }
+
+func TestExplainShowsOnlyTheFailuresOfItsFunction(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.addTotal(soundTotal + "test('wrong total', () => { assert.equal(total(1, 1), 2); });\n" + "test('bystander', () => { assert.equal(1, 2); });\n")
+	s.Shell("git add -A && git commit -qm total")
+	receipt := s.want(0, "--explain", "total.mjs:1")
+	assert.Contains(t, receipt, "wrong total")
+	assert.NotContains(t, receipt, "bystander")
+	assert.Regexp(t, `^ *failing +total.test.mjs:6 +bystander`, s.want(0, "--explain", "total.test.mjs:6"))
+}

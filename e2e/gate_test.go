@@ -101,6 +101,47 @@ func TestGateAdvisesOnFailingTests(t *testing.T) {
 		s.want(1, "gate", "check"))
 }
 
+func TestGateDoesNotBlameATaskForATestThatFailedBefore(t *testing.T) {
+	const excused = "note: Failing since before the task, so not holding it: a fifth"
+	wrongTax := strings.Replace(taxSource, "5", "4", 1)
+	for name, start := range map[string]func(s shop){
+		"committed":         func(s shop) { s.Write("tax.mjs", wrongTax); s.Shell("git commit -qam wrong") },
+		"uncommitted code":  func(s shop) { s.Write("tax.mjs", wrongTax) },
+		"uncommitted tests": func(s shop) { s.Write("tax.test.mjs", taxImports+strings.Replace(taxTests, "20", "21", 1)) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newShop(t)
+			start(s)
+			s.want(0, "gate", "open")
+			s.Write("tax.mjs", s.Read("tax.mjs")+"export const LIMIT = 9;\n")
+			assert.Contains(t, s.want(0, "gate", "check", "--strict"), excused)
+			s.Write("tax.mjs", strings.Replace(s.Read("tax.mjs"), "net /", "1 + net /", 1))
+			assert.Regexp(t, `(?s)FAILING tax.test.mjs:8.*now fails.*`+excused, s.want(1, "gate", "check", "--strict"))
+		})
+	}
+}
+
+func TestGateTakesTheTasksNewFilesOutToSeeWhatFailedBefore(t *testing.T) {
+	s := shop{fixture.New(t, `runner: go
+-- base/go.mod --
+module shop
+-- base/tax.go --
+package shop
+
+const Rate = 4
+-- base/tax_test.go --
+package shop
+
+import "testing"
+
+func TestIsFive(t *testing.T) { if Rate != 5 { t.Fail() } }
+func TestIsLow(t *testing.T)  { if Rate > 9 { t.Fail() } }
+`), t}
+	s.Write("tax.go", "package shop\n\nconst Base = 10\n")
+	s.Write("rate.go", "package shop\n\nconst Rate = Base\n")
+	assert.Regexp(t, `(?s)FAILING tax_test.go:6 TestIsLow.*not holding it: TestIsFive\.`, s.want(1, "gate", "check", "--strict", "--no-self-check"))
+}
+
 func TestGateReportsGamingAndHoldsWhenStrict(t *testing.T) {
 	for name, test := range map[string]struct {
 		rule string

@@ -17,7 +17,21 @@ func TestAFilePastTheLimitsIsNamed(t *testing.T) {
 	repo.Write("src/deeper.go", "package src\nfunc Deep() int { return "+strings.Repeat("(", 200_000)+"1"+strings.Repeat(")", 200_000)+" }")
 	report, _ := probeVerbosely(t, repo, "--no-self-check")
 	assert.Equal(t, map[string]string{"fee": "proven"}, statuses(report))
-	assert.Regexp(t, `big.mjs .*over 8 MiB\n.*deep.mjs.*nests more than 5000.*\n.*deeper.go does not parse`, strings.Join(report.Warnings, "\n"))
+	assert.Regexp(t, `big.mjs .*over 8 MiB.*\n.*deep.mjs.*nests more than 5000.*\n.*deeper.go .*nests deeper`, strings.Join(report.Warnings, "\n"))
+	assert.Equal(t, []string{"src/big.mjs", "src/deep.mjs", "src/deeper.go"}, report.Unread)
+	assert.False(t, report.Complete)
+}
+
+func TestAChangeThatIsAllPastTheLimitsIsRefused(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	big := "export const big = () => 1;\n" + strings.Repeat("\n", 8<<20)
+	s.Write("big.mjs", big)
+	assert.Regexp(t, `(?s)^○ 1 file could not be read, and went unchecked\.\n.*over 8 MiB.*exclude it`, s.want(2, "--since", "HEAD"))
+	assert.Contains(t, s.want(2, "gate", "check"), "could not tell whether the task is done. 1 file could not be read")
+	assert.Contains(t, s.want(0, "--since", "HEAD", "--exclude", "big.mjs"), "Nothing changed")
+	s.Write("big.mjs", "// @generated\n"+big)
+	assert.Contains(t, s.want(0, "--since", "HEAD"), "Nothing changed")
 }
 
 func TestThousandsOfTestsOfOneFunction(t *testing.T) {

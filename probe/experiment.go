@@ -26,6 +26,8 @@ type experiment struct {
 	judged bool
 	// rechecked is set once every failure was run again with no guards.
 	rechecked bool
+	// atStart is how the old tests that fail did before the change. It is nil until that is known.
+	atStart *variant
 	// anyBroken is set once a test file did not load.
 	anyBroken bool
 }

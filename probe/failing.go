@@ -101,44 +101,53 @@ func (x *experiment) blameBrokenFiles() {
 	}
 }
 
-// failingTests lists the tests that fail with no mutant: the changed ones, and the others.
-func (x *experiment) failingTests() (changed, other []FailingTest) {
+// addFailures lists the tests that fail with no mutant: the changed ones, and the others.
+func (x *experiment) addFailures(report *Report) {
 	seen := map[string]bool{}
-	add := func(isChanged bool, id string, at Test, message string) {
-		if inTree, _ := x.deniedWrite(message); inTree {
-			x.warn("%q in %s writes to the repository by its absolute path, which gutcheck refuses, so it gives no evidence", at.Name, at.File)
-			return
+	add := func(file string, isChanged bool, failing FailingTest) {
+		inTree, _ := x.deniedWrite(failing.Message)
+		failing.Message = x.shownText(failing.Message)
+		switch {
+		case inTree:
+			x.warn("%q in %s writes to the repository by its absolute path, which gutcheck refuses, so it gives no evidence", failing.Name, failing.File)
+		case seen[failing.ID] || (isChanged && !x.options.Shard.has(failing.ID)):
+		case !x.rechecked:
+			x.warn("%q in %s failed, and no time was left to run it without the guards", failing.Name, failing.File)
+			report.Complete = false
+		case x.atStart == nil && x.predates(file, isChanged):
+			x.warn("%q in %s fails, and no time was left to see whether it did before the change", failing.Name, failing.File)
+			report.Complete = false
+		case isChanged:
+			report.Failing = append(report.Failing, failing)
+		default:
+			report.OtherFailing = append(report.OtherFailing, failing)
 		}
-		if seen[id] || (isChanged && !x.options.Shard.has(id)) {
-			return
-		}
-		seen[id] = true
-		if failing := (FailingTest{Finding{ID: id}, at, x.shownText(message)}); isChanged {
-			changed = append(changed, failing)
-		} else {
-			other = append(other, failing)
-		}
+		seen[failing.ID] = seen[failing.ID] || !inTree
 	}
 	for _, u := range x.tracedUnits() {
-		if file := x.traced[u]; file.broken != "" && !file.brokenByGuards {
-			add(x.isChangedFile(u.file), catalog.ID(u.file, "file"), Test{Place{x.shown(u.file), 1}, x.shown(u.file)}, file.broken)
+		if file := x.traced[u]; file.broken != "" && !file.brokenByGuards && x.concernsFocus(u, nil) {
+			whole := Test{Place{x.shown(u.file), 1}, x.shown(u.file)}
+			add(u.file, x.isChangedFile(u.file), FailingTest{Finding{ID: catalog.ID(u.file, "file")}, whole, file.broken, x.failedAtStart(u, nil)})
 		}
 	}
 	for _, t := range x.tests {
-		if t.Status.Red() && !t.unstable {
-			add(t.changed, t.findingID(), x.reference(t), t.Message)
+		if t.Status.Red() && !t.unstable && x.concernsFocus(t.unit, t) {
+			add(t.ID.File, t.changed, FailingTest{Finding{ID: t.findingID()}, x.reference(t), t.Message, x.failedAtStart(t.unit, t)})
 		}
 	}
-	return changed, other
 }
 
-// withholdFailures turns failures into warnings, since the guards may have caused them, and leaves the report incomplete.
-func (x *experiment) withholdFailures(report *Report) {
-	for _, failing := range slices.Concat(report.Failing, report.OtherFailing) {
-		x.warn("%q in %s failed, and no time was left to run it without the guards", failing.Name, failing.File)
-		report.Complete = false
+// concernsFocus reports whether a test, or with nil its whole file, bears on what the probe is focused on, if anything.
+func (x *experiment) concernsFocus(u unit, failing *test) bool {
+	if x.options.Focus.File == "" || (failing == nil && x.isChangedFile(u.file)) || (failing != nil && failing.changed) {
+		return true
 	}
-	report.Failing, report.OtherFailing = nil, nil
+	return slices.ContainsFunc(x.plan.targets, func(t *target) bool {
+		if failing == nil {
+			return t.role == changedFunction && x.names(u.file, t)
+		}
+		return t.role == changedFunction && t.any(func(w *witness) bool { return w.test == failing && !w.shared })
+	})
 }
 
 func (t *test) findingID() string {

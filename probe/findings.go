@@ -41,10 +41,7 @@ func (x *experiment) fill(report *Report) {
 	for _, t := range x.plan.inRole(lineMutant) {
 		report.Mutants = append(report.Mutants, x.lineMutant(t))
 	}
-	report.Failing, report.OtherFailing = x.failingTests()
-	if !x.rechecked {
-		x.withholdFailures(report)
-	}
+	x.addFailures(report)
 	report.Warnings = append(report.Warnings, x.warnings...)
 	if report.Runners = x.runnersUsed(); len(report.Runners) > 0 {
 		report.Runner = report.Runners[0]

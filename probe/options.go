@@ -36,6 +36,9 @@ type Options struct {
 	AllTests bool
 	// Regressions runs every test that may reach a change, even once the change is proven, to fill OtherFailing.
 	Regressions bool
+	// Uncommitted holds, by path from the repository's root, the files that already differed from the base when the
+	// change began; nil is a deleted one. With Regressions, a failing test is tried on those to set FailedBefore.
+	Uncommitted map[string][]byte `json:"-"`
 	// Isolate starts a fresh process for every run.
 	Isolate bool
 	// NoCache neither reads nor stores remembered verdicts.

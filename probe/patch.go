@@ -172,7 +172,7 @@ func (x *experiment) tryPatch(ctx context.Context, document *catalog.Document, p
 		return PatchResult{}, err
 	}
 	for _, t := range filter(v.reds, func(t *test) bool { return slices.Contains(tests, t) }) {
-		result.KilledBy = append(result.KilledBy, FailingTest{Finding{ID: t.findingID()}, x.reference(t), x.shownText(v.outcome[t.ID].Message)})
+		result.KilledBy = append(result.KilledBy, FailingTest{Finding: Finding{ID: t.findingID()}, Test: x.reference(t), Message: x.shownText(v.outcome[t.ID].Message)})
 	}
 	switch result.Killed = len(result.KilledBy) > 0; {
 	case result.Killed || v.allGreen(tests):

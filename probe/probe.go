@@ -58,7 +58,7 @@ func newReport(in *inputs, changed *scope) Report {
 	report := Report{
 		Schema: Schema, Runners: []string{}, Dir: in.repo.Prefix, Since: in.options.Since, Base: in.base, Shard: in.options.Shard,
 		Fingerprint: in.fingerprint, Revision: changed.revision(in.base), Complete: true, Warnings: changed.warnings,
-		ChangedFiles: len(changed.documents), ChangedTests: len(changed.tests), Sources: map[string]string{},
+		ChangedFiles: len(changed.documents), ChangedTests: len(changed.tests), Unread: changed.unread, Sources: map[string]string{},
 	}
 	if in.options.Lines {
 		report.Mutants = []LineMutant{}
@@ -85,7 +85,9 @@ func examine(ctx context.Context, in *inputs, changed *scope, report *Report) er
 			err = step(ctx)
 		}
 	}
-	x.rechecked = err == nil
+	if x.rechecked = err == nil; x.rechecked {
+		err = x.retryAtStart(ctx)
+	}
 	outOfTime := err != nil && errors.Is(context.Cause(ctx), errTimeBudget)
 	if err == nil {
 		err = x.cannotRun()

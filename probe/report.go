@@ -34,7 +34,9 @@ type Report struct {
 	// ChangedFiles and ChangedTests count the changed source and test files, and the changed tests.
 	ChangedFiles int `json:"changedFileCount"`
 	ChangedTests int `json:"changedTestCount"`
-	// Complete is false if a cap or the time budget cut the probe short.
+	// Unread lists the changed files that are too large or too deeply nested to be read. Warnings says which it is.
+	Unread []string `json:"unread,omitempty"`
+	// Complete is false if a cap or the time budget cut the probe short, or a file is unread.
 	Complete bool     `json:"complete"`
 	Warnings []string `json:"warnings,omitempty"`
 	// Sources holds the text of each file in Changes and Hollow, so that a saved report renders without the tree.
@@ -187,6 +189,8 @@ type FailingTest struct {
 	Finding
 	Test
 	Message string `json:"message"`
+	// FailedBefore, with Options.Regressions, is set if it failed, or did not load, before the change too.
+	FailedBefore bool `json:"failedBefore,omitempty"`
 }
 
 // LineMutant is one small edit of a changed line, and what the tests made of it.

@@ -22,6 +22,8 @@ type scope struct {
 	// onlyTests, if not nil, holds the texts of which a test file's path must contain one.
 	onlyTests []string
 	warnings  []string
+	// unread lists the changed files that are past a limit.
+	unread []string
 }
 
 func findScope(ctx context.Context, in *inputs) (*scope, error) {
@@ -92,7 +94,8 @@ func (s *scope) load(in *inputs, paths []string) {
 	catalog.Each(paths, func(_ int, path string) { in.catalog.Document(path) })
 	for _, path := range paths {
 		if document, err := in.catalog.Load(path); err != nil {
-			s.warnings = append(s.warnings, err.Error())
+			s.warnings = append(s.warnings, err.Error()+"; split it, or exclude it in gutcheck.toml")
+			s.unread = append(s.unread, in.shown(path))
 		} else if document != nil {
 			s.documents = append(s.documents, document)
 			if document.Role == source.Production && document.Damaged && len(document.Functions) == 0 {

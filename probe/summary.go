@@ -48,6 +48,7 @@ func (r *Report) Tally() {
 	r.Hollow = sortedByPlace(r.Hollow, func(t HollowTest) Place { return t.Place })
 	r.Failing = sortedByPlace(r.Failing, func(t FailingTest) Place { return t.Place })
 	r.OtherFailing = sortedByPlace(r.OtherFailing, func(t FailingTest) Place { return t.Place })
+	r.Complete = r.Complete && len(r.Unread) == 0
 	r.Summary = summarize(r.Changes)
 	r.Totals = Totals{Capped: r.Summary.NotProbed, Caught: r.Summary.Proven, Scored: r.Summary.Proven + len(r.Hollow)}
 	for _, change := range r.Changes {

@@ -18,6 +18,8 @@ type variant struct {
 
 	// failure is the text of a build or load failure.
 	failure string
+	// broken holds the units that did not build or load.
+	broken map[unit]bool
 	// reds are the tests that failed under it every time, and passed between.
 	reds    []*test
 	outcome map[trial.TestID]trial.Outcome
@@ -68,7 +70,7 @@ func (v *variant) allGreen(tests []*test) bool {
 }
 
 func (x *experiment) runVariant(ctx context.Context, v *variant) error {
-	v.outcome = map[trial.TestID]trial.Outcome{}
+	v.outcome, v.broken = map[trial.TestID]trial.Outcome{}, map[unit]bool{}
 	err := x.load(ctx, v.overlay)
 	for _, group := range byProject(v.units) {
 		if err != nil {
@@ -80,13 +82,17 @@ func (x *experiment) runVariant(ctx context.Context, v *variant) error {
 			v.outcome[ran.ID] = ran.Outcome
 		}
 		for _, u := range group {
-			if message, broken := result.Broken[u.file]; broken && x.traced[u].broken == "" {
+			message, broken := result.Broken[u.file]
+			if v.broken[u] = broken; broken && x.traced[u].broken == "" {
 				v.failure = message
 			}
 		}
 	}
 	if failure, isBuild := errors.AsType[*trial.BuildError](err); isBuild {
 		v.failure = failure.Output
+		for _, u := range v.units {
+			v.broken[u] = v.broken[u] || u.project.session == nil
+		}
 		return nil
 	}
 	return err

@@ -23,7 +23,7 @@ var wordings = map[Reason][2]string{
 	ReasonTimeout:         {"Its tests hang when it is broken, and a time-out proves nothing.", "Add a test that calls it directly and asserts what it gives."},
 	ReasonFlaky:           {"A test of it does not give the same result twice.", "Make that test pass when it is run again in the same folder."},
 	ReasonFailing:         {"A test that reaches it fails with no mutant.", "Get that test to pass, then run again."},
-	ReasonNotProbed:       {"A cap or the time budget ended the probe before it.", "Raise --max-probes or --time-budget, or narrow the diff."},
+	ReasonNotProbed:       {"A cap or the time budget ended the probe first.", "Raise --max-probes or --time-budget, or narrow the diff."},
 	ReasonNoRunner:        {"", "Install the runner, name it with --runner, or give --test-command."},
 	ReasonNotBuilt:        {"", "Turn that on in the environment, or give a --test-command that does."},
 	ReasonNoGuard:         {"", "Check its tests by reading them."},

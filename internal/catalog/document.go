@@ -16,6 +16,9 @@ import (
 // largestSource is far above any file that a person maintains.
 const largestSource = 8 << 20
 
+// headSize is enough to hold the comment that marks a file as generated.
+const headSize = 4 << 10
+
 // Catalog is the source of one tree.
 type Catalog struct {
 	Tree *source.Tree
@@ -37,6 +40,9 @@ func (c *Catalog) Parse(path string, content []byte) (*Document, error) {
 		return nil, nil
 	}
 	if len(content) > largestSource {
+		if head, err := language.Parse(c.Tree, path, content[:headSize]); err == nil && head.Role == source.Ignored {
+			return nil, nil
+		}
 		return nil, fmt.Errorf("%s was not read: it is over %d MiB", path, largestSource>>20)
 	}
 	file, err := language.Parse(c.Tree, path, content)

@@ -15,7 +15,7 @@ var failOnRules = map[string][]Rule{
 }
 
 // Fails says whether a report has an open finding that is hollow, a missed line mutant, or of a kind in failOn.
-// The error is for line mutants that could not be judged, which is never a pass.
+// The error is for line mutants that could not be judged, and a change that could not be read: neither is a pass.
 func Fails(r probe.Report, failOn []string) (bool, error) {
 	open := stillOpen(Findings(r))
 	if red := ofRule(open, FailingTest); r.Score != nil && len(red) > 0 {
@@ -25,6 +25,12 @@ func Fails(r probe.Report, failOn []string) (bool, error) {
 		if f.Rule.Level == Error || slices.ContainsFunc(failOn, func(kind string) bool { return slices.Contains(failOnRules[kind], f.Rule) }) {
 			return true, nil
 		}
+	}
+	if onlyUnread(r) {
+		return false, fmt.Errorf("nothing was checked, because %s could not be read: split it, or exclude it in gutcheck.toml", r.Unread[0])
+	}
+	if len(r.Unread) > 0 && (slices.Contains(failOn, "not-probed") || slices.Contains(failOn, "unverifiable")) {
+		return true, nil
 	}
 	if unsure := ofRule(open, InconclusiveMutant); len(unsure) > 0 {
 		return false, fmt.Errorf("the run is inconclusive: the tests hung or crashed under %s", text.Count(len(unsure), "line mutant"))

@@ -59,7 +59,9 @@ func allFindings(r probe.Report) []Finding {
 	}
 	for _, test := range r.OtherFailing {
 		f := FailingFinding(test)
-		if !isWholeFile(test) {
+		if test.FailedBefore {
+			f.Message = "It failed before the change too."
+		} else if !isWholeFile(test) {
 			f.Message = "The test did not change, and fails on the code as it is."
 		}
 		found = append(found, f)

@@ -201,3 +201,20 @@ func TestAFileThatDoesNotLoadIsNotCalledAFailingAssertion(t *testing.T) {
 	const unloaded = "The file does not load, so none of its tests ran."
 	assert.Equal(t, []string{unloaded, report.FailingTest.Summary, unloaded}, messages)
 }
+
+func TestManyFunctionsThatWereCutOffTakeOneLine(t *testing.T) {
+	var r probe.Report
+	for line := 1; line <= 40; line++ {
+		r.Changes = append(r.Changes, probe.Change{
+			Place: probe.Place{File: []string{"a.js", "b.js"}[line%2], Line: line}, Function: "cutOff",
+			Status: probe.Unverifiable, Evidence: probe.Evidence{Reason: probe.ReasonNotProbed},
+		})
+	}
+	r.Tally()
+	shown := render(t, "text", report.FromRun(r))
+	assert.Contains(t, shown, "\n  not probed  40 functions in 2 files\n")
+	assert.NotContains(t, shown, "cutOff")
+	assert.Equal(t, 40, strings.Count(render(t, "json", report.FromRun(r)), "cutOff"))
+	r.Changes = r.Changes[:3]
+	assert.Equal(t, 3, strings.Count(render(t, "text", report.FromRun(r)), "cutOff"), "a few are named")
+}

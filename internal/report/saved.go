@@ -56,6 +56,7 @@ func Merge(shards []probe.Report) (probe.Report, error) {
 		whole.Mutants = union(whole.Mutants, shard.Mutants, func(m probe.LineMutant) any { return [...]any{m.ID, m.Place} })
 		whole.Runners = union(whole.Runners, shard.Runners, func(name string) any { return name })
 		whole.Warnings = union(whole.Warnings, shard.Warnings, func(warning string) any { return warning })
+		whole.Unread = union(whole.Unread, shard.Unread, func(file string) any { return file })
 		whole.Complete = whole.Complete && shard.Complete
 		addSurvivors(whole.Hollow, shard.Hollow)
 	}

@@ -20,10 +20,13 @@ func summarySentences(r probe.Report) []string {
 	if accused != "" {
 		sentences = append(sentences, accused+".")
 	}
-	if len(r.Changes) == 0 {
-		sentences = append(sentences, noFunctions(r))
-	} else {
+	if len(r.Changes) > 0 {
 		sentences = append(sentences, verdicts(r))
+	} else if !onlyUnread(r) {
+		sentences = append(sentences, noFunctions(r))
+	}
+	if len(r.Unread) > 0 {
+		sentences = append(sentences, text.Count(len(r.Unread), "file")+" could not be read, and went unchecked.")
 	}
 	if score := r.Score; score != nil && len(r.Changes)+len(r.Mutants) > 0 {
 		at := len(sentences)
@@ -36,6 +39,11 @@ func summarySentences(r probe.Report) []string {
 		sentences = append(sentences, fmt.Sprintf("This is shard %d of %d.", r.Shard.Index, r.Shard.Count))
 	}
 	return sentences
+}
+
+// onlyUnread reports whether all that there was to check is in files that are past a limit.
+func onlyUnread(r probe.Report) bool {
+	return len(r.Unread) > 0 && len(r.Changes)+r.ChangedTests == 0 && r.Shard.Count <= 1
 }
 
 func verdicts(r probe.Report) string {
@@ -60,6 +68,8 @@ func noFunctions(r probe.Report) string {
 		return "No function falls in this shard."
 	case r.Since == "":
 		return "Nothing could be probed: no function was found."
+	case len(r.Unread) > 0:
+		return fmt.Sprintf("%s changed%s.", text.Count(r.ChangedTests, "test"), since(r))
 	case r.ChangedTests > 0:
 		return fmt.Sprintf("%s and no function changed%s.", text.Count(r.ChangedTests, "test"), since(r))
 	case r.ChangedFiles > 0:

@@ -35,20 +35,35 @@ func writeTerminal(w io.Writer, doc Document, style Style) error {
 			shown[i].Subject, shown[i].Facts = f.Subject+": "+f.Facts[0].Text, nil
 		}
 	}
+	entries := 0
 	for rest := shown; len(rest) > 0; {
 		alike := 1
 		for alike < len(rest) && sameWords(rest[0], rest[alike]) {
 			alike++
 		}
-		s.findings(rest[:alike])
-		rest = rest[alike:]
+		listed := foldNotProbed(rest[:alike])
+		s.findings(listed)
+		rest, entries = rest[alike:], entries+len(listed)
 	}
 	s.footer(doc, shown)
-	if len(shown) > screenful {
+	if entries > screenful {
 		s.line()
 		s.headline(doc.outcome(), doc.Summary)
 	}
 	return s.flush(w)
+}
+
+// foldNotProbed gives one finding for many functions that a limit cut off, whose names would bury the verdicts.
+func foldNotProbed(alike []Finding) []Finding {
+	if alike[0].Rule != NotProbed || len(alike) <= mostListed {
+		return alike
+	}
+	files := map[string]bool{}
+	for _, f := range alike {
+		files[f.File] = true
+	}
+	count := text.Count(len(alike), "function") + " in " + text.Count(len(files), "file")
+	return []Finding{{Rule: NotProbed, Subject: count, Message: alike[0].Message, Advice: alike[0].Advice}}
 }
 
 func (s *screen) headline(how outcome, summary string) {
@@ -77,7 +92,10 @@ func (s *screen) findings(alike []Finding) {
 }
 
 func (s *screen) heading(label string, hue color.Attribute, place, subject, id string) {
-	parts := []string{"  ", s.paint(label, hue, color.Bold), "  ", s.paint(place, color.FgCyan)}
+	parts := []string{"  ", s.paint(label, hue, color.Bold)}
+	if place != "" {
+		parts = append(parts, "  ", s.paint(place, color.FgCyan))
+	}
 	if subject != "" {
 		parts = append(parts, "  ", s.paint(subject, color.Bold))
 	}

@@ -18,8 +18,8 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// Sync makes the copy equal to the listing, with the files of overlay written over it. A file that is already
-// right keeps its modification time, and any other gets a new one, as incremental builds need.
+// Sync makes the copy equal to the listing, with the files of overlay written over it, or left out where nil. A file
+// that is already right keeps its modification time, and any other gets a new one, as incremental builds need.
 func (c *Copy) Sync(ctx context.Context, overlay map[string][]byte) error {
 	c.overlay = overlay
 	wanted, err := c.wanted()
@@ -76,12 +76,18 @@ func (c *Copy) wanted() ([]entry, error) {
 		if !filepath.IsLocal(name) {
 			return nil, fmt.Errorf("%s lies outside the repository", name)
 		}
+		if c.overlay[name] == nil {
+			continue
+		}
 		if err := add(name, 0o644); err != nil {
 			return nil, err
 		}
 		wanted[index[name]].digest = digestOf(c.overlay[name])
 	}
-	return wanted, nil
+	return slices.DeleteFunc(wanted, func(e entry) bool {
+		content, overlaid := c.overlay[e.path]
+		return overlaid && content == nil && e.mode.IsRegular()
+	}), nil
 }
 
 func (c *Copy) update(ctx context.Context, wanted []entry, prune bool) error {

@@ -64,7 +64,7 @@ func (v *Verdict) noteLint(ctx context.Context, t *task.Task, exclude []string) 
 
 // probe returns the zero Report, and holds the task, if a stored report is required and there is none.
 func (v *Verdict) probe(ctx context.Context, t *task.Task, options probe.Options) (probe.Report, error) {
-	options.Dir, options.Since = t.Repo.Root, t.Start.Commit
+	options.Dir, options.Since, options.Uncommitted = t.Repo.Root, t.Start.Commit, t.Uncommitted()
 	options.Files, options.Shard, options.Audit, options.Deep = nil, probe.Shard{}, "", false
 	options.Lines, options.Regressions = v.Strict, v.Strict || !v.RequireReport
 	if !v.RequireReport {
@@ -112,7 +112,7 @@ func (v *Verdict) weigh(t *task.Task, w work, result probe.Report) error {
 	}
 	if result.Schema != 0 && (len(result.Runners) > 0 || HasRole(w.tree.Paths, source.TestCode)) {
 		v.Summary = report.Summary(result)
-		if result.ChangedFiles == 0 {
+		if result.ChangedFiles+len(result.Unread) == 0 {
 			v.Summary = "The code that changed is deleted or excluded, so nothing was probed."
 		}
 	}
@@ -131,7 +131,9 @@ func (v *Verdict) weigh(t *task.Task, w work, result probe.Report) error {
 	}
 	if result.Schema != 0 && !result.Complete && v.Outcome == Done {
 		v.Outcome = Unknown
-		v.note("A limit ended the probe early. Raise it, or for a slow suite use --require-report.")
+		if len(result.Unread) == 0 {
+			v.note("A limit ended the probe early. Raise it, or for a slow suite use --require-report.")
+		}
 	}
 	return nil
 }

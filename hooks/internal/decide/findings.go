@@ -19,14 +19,16 @@ var brokenTest = report.Rule{ID: "broken-test", Label: "failing"}
 func (v *Verdict) weighFindings(w work, result probe.Report, start string) {
 	// The probe compares with a commit. If that is just where the task started, all that it finds is the task's.
 	allOwn := !w.dirty && result.Base == start
-	var earlier, inconclusive []string
+	var earlier, failedBefore, inconclusive []string
 	for _, f := range report.Findings(result) {
 		if f.Settled != nil {
 			continue
 		}
 		switch f.Rule {
 		case report.FailingTest:
-			v.weighFailure(w, f, allOwn && slices.ContainsFunc(result.Failing, func(t probe.FailingTest) bool { return t.ID == f.ID }))
+			if !v.weighFailure(w, f, result, allOwn) {
+				failedBefore = append(failedBefore, f.Subject)
+			}
 		case report.HollowTest, report.HollowFunction:
 			if allOwn || w.caused(f, result) {
 				v.hold(f)
@@ -46,6 +48,9 @@ func (v *Verdict) weighFindings(w work, result probe.Report, start string) {
 	if len(earlier) > 0 {
 		v.note("Hollow since before the task, so not holding it: %s.", some(earlier))
 	}
+	if len(failedBefore) > 0 {
+		v.note("Failing since before the task, so not holding it: %s.", some(failedBefore))
+	}
 	if len(inconclusive) > 0 {
 		v.note("%s hung or crashed the tests: %s. %s", text.Count(len(inconclusive), "line mutant"), some(inconclusive),
 			"If the edit makes a loop endless, run gutcheck ignore ID --propose --reason TEXT.")
@@ -55,18 +60,25 @@ func (v *Verdict) weighFindings(w work, result probe.Report, start string) {
 	}
 }
 
-func (v *Verdict) weighFailure(w work, f report.Finding, changed bool) {
+// weighFailure holds or flags the task for a failing test, unless that failed before the task and was left alone.
+func (v *Verdict) weighFailure(w work, f report.Finding, result probe.Report, allOwn bool) (blamed bool) {
+	isIt := func(t probe.FailingTest) bool { return t.ID == f.ID }
 	old, touched := w.history(f.File, f.Line)
-	f.Message, f.Advice = "This task's own test fails.", newTestAdvice
-	if old {
-		f.Message, f.Advice = "This test is from before the task, and now fails.", oldTestAdvice
-	}
-	if changed || touched {
+	touched = touched || (allOwn && slices.ContainsFunc(result.Failing, isIt))
+	switch {
+	case !old:
+		f.Message, f.Advice = "This task's own test fails.", newTestAdvice
 		v.hold(f)
-		return
+	case touched:
+		f.Message, f.Advice = "This test is from before the task, which edited it, and it fails.", oldTestAdvice
+		v.hold(f)
+	case slices.ContainsFunc(slices.Concat(result.Failing, result.OtherFailing), func(t probe.FailingTest) bool { return isIt(t) && t.FailedBefore }):
+		return false
+	default:
+		f.Rule, f.Message, f.Advice = brokenTest, "This test is from before the task, and now fails.", oldTestAdvice
+		v.flag(f)
 	}
-	f.Rule = brokenTest
-	v.flag(f)
+	return true
 }
 
 // caused reports whether the task touched the finding's test or one of its functions.

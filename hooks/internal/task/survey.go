@@ -90,8 +90,9 @@ func (t *Task) saveSnapshot(survey Survey) error {
 	return store.WriteJSON(t.path(snapshotSuffix), snapshot{version, files})
 }
 
-// uncommitted is empty if the snapshot is lost, and all uncommitted work then counts as the task's.
-func (t *Task) uncommitted() map[string][]byte {
+// Uncommitted returns the watched files that differed from the commit at the start; nil is a deleted one.
+// It is empty if the snapshot is lost, and all uncommitted work then counts as the task's.
+func (t *Task) Uncommitted() map[string][]byte {
 	var stored snapshot
 	content, err := os.ReadFile(filepath.Join(folder(t.Repo), filepath.Base(t.Start.Snapshot)))
 	if err != nil || json.Unmarshal(content, &stored) != nil || stored.Version != version {
@@ -107,7 +108,7 @@ func (t *Task) Files(ctx context.Context) (edits []inventory.Edit, dirty bool, e
 	if err != nil {
 		return nil, false, err
 	}
-	uncommitted := t.uncommitted()
+	uncommitted := t.Uncommitted()
 	paths := slices.Concat(survey.paths(), slices.Collect(maps.Keys(uncommitted)), steering)
 	for _, test := range t.Failed {
 		paths = append(paths, test.File)

@@ -26,7 +26,7 @@ func TestVersionOneStateOpens(t *testing.T) {
 		Failed: []inventory.Test{{File: "a.test.mjs", Suite: "cart", Name: "totals", Digest: "dd"}},
 		Stops:  Stops{Seen: true, State: "bb", Provisional: true, Blocks: 1, Open: []string{"a line"}, Told: []string{"hollow-test 1"}, LetGo: true},
 	}, found)
-	assert.Equal(t, map[string][]byte{"a.mjs": []byte("hi"), "deleted.mjs": nil}, found.uncommitted())
+	assert.Equal(t, map[string][]byte{"a.mjs": []byte("hi"), "deleted.mjs": nil}, found.Uncommitted())
 }
 
 func TestDamagedStateStartsAgainAndNewerStateIsRefused(t *testing.T) {

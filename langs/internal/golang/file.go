@@ -3,12 +3,14 @@ package golang
 import (
 	"bytes"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/scanner"
 	"go/token"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -24,6 +26,7 @@ type file struct {
 	syntax    *ast.File
 	positions *token.File
 	damaged   bool
+	tooDeep   bool
 	imports   map[string]string // import paths, by the name that the file uses
 }
 
@@ -37,11 +40,16 @@ func parseInto(set *token.FileSet, tree *source.Tree, name string, content []byt
 	}
 	base := set.Base()
 	syntax, err := parser.ParseFile(set, name, content, parser.ParseComments|parser.SkipObjectResolution)
-	f := &file{tree, name, content, syntax, set.File(token.Pos(base)), err != nil, map[string]string{}}
+	f := &file{tree, name, content, syntax, set.File(token.Pos(base)), err != nil, exceedsDepth(err), map[string]string{}}
 	for _, spec := range syntax.Imports {
 		f.imports[importName(spec)], _ = strconv.Unquote(spec.Path.Value)
 	}
 	return f
+}
+
+func exceedsDepth(err error) bool {
+	list, _ := errors.AsType[scanner.ErrorList](err)
+	return slices.ContainsFunc(list, func(e *scanner.Error) bool { return e.Msg == "exceeded max nesting depth" })
 }
 
 // importName returns the name that a file uses for a package, or a dot and the path for a dot import.

@@ -3,6 +3,7 @@
 package golang
 
 import (
+	"errors"
 	"go/ast"
 	"path"
 	"regexp"
@@ -46,6 +47,9 @@ func (Language) Role(name string) source.Role {
 // Parse implements source.Language.
 func (l Language) Parse(tree *source.Tree, name string, content []byte) (*source.File, error) {
 	f := parse(tree, name, content)
+	if f.tooDeep {
+		return nil, errors.New("the code nests deeper than Go's parser allows")
+	}
 	parsed := &source.File{Path: name, Role: l.Role(name), Comments: f.comments(), Damaged: f.damaged}
 	switch {
 	case strings.HasSuffix(name, "_test.go"):

@@ -2,7 +2,6 @@
 package javascript
 
 import (
-	"fmt"
 
 	"gutcheck/internal/source"
 	"gutcheck/langs/internal/syntax"
@@ -20,7 +19,7 @@ var generatedHeader = compile(`(?i)@generated\b|\bdo not edit\b|^(this (file|cod
 func (l Language) Parse(tree *source.Tree, path string, content []byte) (*source.File, error) {
 	m, err := parseModule(tree, path, content)
 	if err != nil {
-		return nil, fmt.Errorf("read %s: %w", path, err)
+		return nil, err
 	}
 	file := &source.File{Path: path, Role: l.Role(path), Comments: syntax.Comments(m.root), Damaged: m.root.Damaged}
 	if file.Role == source.Production && m.isGenerated(file.Comments) {

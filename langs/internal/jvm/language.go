@@ -48,7 +48,7 @@ type Definition struct {
 func (l Language) Parse(tree *source.Tree, path string, content []byte) (*source.File, error) {
 	unit, err := l.Read(content)
 	if err != nil {
-		return nil, fmt.Errorf("read %s: %w", path, err)
+		return nil, err
 	}
 	file := &source.File{Path: path, Role: l.Role(path), Comments: syntax.Comments(unit.Root), Damaged: unit.Root.Damaged}
 	if isGenerated(file.Comments, unit) {
