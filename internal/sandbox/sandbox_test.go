@@ -66,6 +66,16 @@ func content(t *testing.T, path ...string) string {
 	return string(read)
 }
 
+func TestANilOverlayLeavesAFileOut(t *testing.T) {
+	repo := newProject(t)
+	assert.FileExists(t, filepath.Join(synced(t, repo, nil).Root, "a.txt"))
+	box := synced(t, repo, map[string][]byte{"a.txt": nil, "never/there.txt": nil, "package.json": {}})
+	assert.NoFileExists(t, filepath.Join(box.Root, "a.txt"))
+	assert.NoDirExists(t, filepath.Join(box.Root, "never"))
+	assert.Empty(t, content(t, box.Root, "package.json"))
+	assert.Equal(t, "one\n", content(t, synced(t, repo, nil).Root, "a.txt"))
+}
+
 func TestLinksLeadIntoTheCopyOrWhereTheyDid(t *testing.T) {
 	repo := newProject(t)
 	box := synced(t, repo, nil)
