@@ -10,7 +10,7 @@ import (
 	"gutcheck/internal/trial"
 )
 
-// Rerun collects once and runs each series in a fork. After a time-out, a new server goes on with the next series.
+// Rerun collects once and runs the series of each file in a fork. After a time-out, a new server goes on with the next series.
 func (s *session) Rerun(ctx context.Context, all []trial.Series) ([][]trial.Outcome, error) {
 	folders := runFolders{state: s.workspace.State, byMutant: map[string]*trial.Folder{}}
 	defer folders.close()

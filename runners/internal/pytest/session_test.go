@@ -238,6 +238,25 @@ def test_loops():
 	assert.Len(t, outcomes[0], 4, "each attempt now has a process of its own")
 }
 
+func TestASeriesIsNotFailedByWhatTheOneBeforeLeft(t *testing.T) {
+	t.Parallel()
+	s := start(t, workspaceOf(t, cart+`
+-- test_a.py --
+from shop.cart import total
+last = [2]
+def test_remembers(): last[0] = total(1)
+def test_reads(): assert (last[0], total(1)) == (2, 2)
+`))
+	mutants := []trial.Mutant{{}, {Guard: 1, Value: source.High}}
+	outcomes, err := s.Rerun(t.Context(), []trial.Series{
+		{Test: trial.TestID{File: "test_a.py", Key: "test_remembers"}, Mutants: mutants},
+		{Test: trial.TestID{File: "test_a.py", Key: "test_reads"}, Mutants: mutants},
+	})
+	require.NoError(t, err)
+	require.Len(t, outcomes[1], 2)
+	assert.Equal(t, []trial.Status{trial.Passed, trial.Failed}, []trial.Status{outcomes[1][0].Status, outcomes[1][1].Status})
+}
+
 func TestAPluginThatRunsTheProjectGetsTheMutantFromTheStart(t *testing.T) {
 	t.Parallel()
 	s := start(t, workspaceOf(t, cart+`

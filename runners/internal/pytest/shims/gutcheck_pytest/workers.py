@@ -1,4 +1,4 @@
-"""Runs the collected tests in forks, so that each file or series starts with empty caches."""
+"""Runs the collected tests in forks, so that each file starts with empty caches."""
 
 from __future__ import annotations
 
@@ -94,12 +94,12 @@ class Workers:
         if job["mode"] == "run":
             for (file, key), item in items.items():
                 steps.append(Step(item, job["joint"] or file, job["folder"], f"{file}::{key}"))
-        for number, series in enumerate(job["series"]):
+        for series in job["series"]:
             if (series["file"], series["key"]) not in items:
                 continue
             item, end = items[series["file"], series["key"]], len(steps) + len(series["attempts"])
             for attempt in series["attempts"]:
-                batch = attempt["label"] if job["apart"] or _has_mutable_case(item) else number
+                batch = attempt["label"] if job["apart"] or _has_mutable_case(item) else series["file"]
                 steps.append(Step(item, batch, attempt["folder"], attempt["label"], attempt["control"], end))
         return steps
 
@@ -117,6 +117,7 @@ class Workers:
 
     def _work(self, session: Any, *, alone: bool) -> None:
         steps, repeating = self._steps, self._job["mode"] == "rerun"
+        first = self._next[0]
         while self._next[0] < len(steps):
             index = self._next[0]
             step = steps[index]
@@ -127,6 +128,9 @@ class Workers:
             self._take(step, following.item if following and continues and not repeating else session)
             if step.control and self._outcome.status != "passed":
                 continues = False
+                if index > first and steps[index - 1].series_end == index and not alone:
+                    self._next[0] = index  # the series before may have spoilt this process
+                    self._session_seconds = 0.0
             else:
                 self._next[0] = index + 1
             keeps_session = self._session_seconds > _SLOW_SET_UP and self._next[0] < len(steps)
