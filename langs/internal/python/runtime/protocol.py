@@ -11,7 +11,7 @@ from typing import Any, Callable, NamedTuple, Protocol
 _FILES = (os.open, os.write, os.close)
 _SYSTEM = (os.getpid, json.dumps)
 _APPEND = os.O_WRONLY | os.O_APPEND | os.O_CREAT
-_REPLACE = os.O_WRONLY | os.O_TRUNC | os.O_CREAT
+_OVERWRITE = os.O_WRONLY | os.O_CREAT  # some file systems flush a truncated file to the disk
 
 
 def _write(path: str, flags: int, text: str) -> None:
@@ -83,7 +83,7 @@ class Run:
         self.attach(folder, test)
         if hasattr(os, "getpgrp"):
             with suppress(OSError):
-                _write(_GROUP_FILE, _REPLACE, f"{folder}\n{test}")
+                _write(_GROUP_FILE, _OVERWRITE, f"{folder}\n{test}\0")
 
     def on_endless(self, give_up: Callable[[], object]) -> None:
         """Name what to call when a gutted function is called without end."""
@@ -118,7 +118,7 @@ def _find_run() -> tuple[str, str]:
     """Return the run folder and the test that this process was started for."""
     if os.environ.get("GUTCHECK_RUN"):
         return os.environ["GUTCHECK_RUN"], os.environ.get("GUTCHECK_TEST", "")
-    folder, _, test = _read(_GROUP_FILE).partition("\n")
+    folder, _, test = _read(_GROUP_FILE).partition("\0")[0].partition("\n")
     return (folder, test) if folder else (_read(_STATE, "current").strip(), "")
 
 

@@ -9,14 +9,15 @@ from pathlib import Path
 from typing import Any, Callable
 
 COPY = Path(os.environ["GUTCHECK_COPY"])
+_INSIDE = f"{COPY}{os.sep}"
 
 
 def relative(path: object) -> str:
     """Return a path as gutcheck spells it, or "" if it is outside the copy."""
-    try:
-        return Path(str(path)).relative_to(COPY).as_posix()
-    except ValueError:
-        return ""
+    name = os.path.normpath(str(path))  # pathlib would take a third of a quick failing test's time
+    if name == str(COPY):
+        return "."
+    return name[len(_INSIDE) :].replace(os.sep, "/") if name.startswith(_INSIDE) else ""
 
 
 class Guards:

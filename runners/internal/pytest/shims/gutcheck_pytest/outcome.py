@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from typing import Any
 
 import pytest
@@ -33,11 +32,11 @@ def status_of(error: BaseException, guarded: set[str]) -> str:
 
 def failure_text(failure: pytest.ExceptionInfo[BaseException], style: object = None) -> str:
     """Return pytest's text for an error, and the places in the project that it passed through."""
-    places = [
-        f"{relative(entry.path)}:{entry.lineno + 1}: in {entry.name}"
-        for entry in failure.traceback
-        if relative(entry.path) and f"{os.sep}.gutcheck-python" not in str(entry.path) and entry.name != "<module>"
-    ]
+    places = []
+    for entry in failure.traceback:
+        file = relative(entry.frame.code.raw.co_filename)
+        if file and not file.startswith(".gutcheck-python") and entry.name != "<module>":
+            places.append(f"{file}:{entry.lineno + 1}: in {entry.name}")
     return "\n".join([failure.exconly(tryshort=True)[:_MAX_MESSAGE], *places[-5:]])
 
 
