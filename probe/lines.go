@@ -34,6 +34,7 @@ func (p *plan) addLines(ctx context.Context, in *inputs, s *scope, functions []c
 	for _, mutant := range spread(lists, in.options.MaxMutants) {
 		added := p.add(mutant.In, lineMutant)
 		added.id, added.mutant = mutant.ID, &mutant
+		added.tripwire = source.NewSwitch(added.guard, p.nextID(), mutant.Mutation).Tripwire
 	}
 	return nil
 }
@@ -99,7 +100,7 @@ func (x *experiment) lineMutant(t *target) LineMutant {
 		mutant.Status, mutant.Missing = MutantUncovered, "no test runs this code"
 	case t.survives(source.High) && every(covering, func(w *witness) bool { return w.green(source.High, wholeFile) }):
 		mutant.Status, mutant.CoveredBy = MutantSurvived, x.references(covering)
-		mutant.Inputs, mutant.Missing = x.inputsOf(t, covering), missingCase(t.mutant.Mutation)
+		mutant.Inputs, mutant.Missing = x.inputsOf(t, covering), missingCase(t.mutant.Mutation, every(covering, func(w *witness) bool { return w.indifferent }))
 	default:
 		mutant.Status, mutant.Detail = MutantInconclusive, wordings[whyNoEvidence(&t.record)][0]
 	}
@@ -118,15 +119,21 @@ func (x *experiment) inputsOf(line *target, covering []*witness) []string {
 	return nil
 }
 
-// missingCase says what no test does, given that a mutant survived.
-func missingCase(m source.Mutation) string {
+// missingCase says what no test does, given that a mutant survived. Only a tripwire can show that no test has the case at all.
+func missingCase(m source.Mutation, neverMet bool) string {
 	oneLine := func(code string) string { return strings.Join(strings.Fields(code), " ") }
 	original, left, right := oneLine(m.Original), oneLine(m.Left), oneLine(m.Right)
 	switch {
-	case m.Kind == source.ComparisonMoved && left != "":
+	case m.Kind == source.ComparisonMoved && neverMet:
 		return fmt.Sprintf("no test has %s == %s", left, right)
+	case m.Kind == source.ComparisonMoved && left != "":
+		return fmt.Sprintf("no test checks a case where %s == %s", left, right)
 	case m.Kind == source.LogicSwapped && left != "":
-		return fmt.Sprintf("no test has just one of %s and %s true", left, right)
+		return fmt.Sprintf("no test checks a case where just one of %s and %s is true", left, right)
+	case m.Kind == source.ConditionTrue && neverMet:
+		return fmt.Sprintf("no test has a case where %s is false", original)
+	case m.Kind == source.ConditionFalse && neverMet:
+		return fmt.Sprintf("no test has a case where %s is true", original)
 	}
 	return fmt.Sprintf(cmp.Or(map[source.MutationKind]string{
 		source.ConditionTrue:     "no test checks a case where %s is false",

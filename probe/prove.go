@@ -62,6 +62,6 @@ func (x *experiment) nextWave(ctx context.Context, targets []*target, count int)
 
 func (r *record) hasUntried() bool {
 	return slices.ContainsFunc(r.open(), func(value source.Value) bool {
-		return r.any(func(w *witness) bool { return w.usable() && w.under[value] == nil })
+		return r.any(func(w *witness) bool { return w.usable() && !w.indifferent && w.under[value] == nil })
 	})
 }

@@ -49,8 +49,10 @@ type witness struct {
 	// repeatsSetUp is set when a call that it makes was also made outside it. That result may be its expected
 	// value, which stays right when the test is rerun alone, and would make a self-comparison red.
 	repeatsSetUp bool
-	stance       stance
-	under        map[source.Value]*observation
+	// indifferent is set when the line mutant would have had the original's value each time that this test ran it.
+	indifferent bool
+	stance      stance
+	under       map[source.Value]*observation
 }
 
 // stance is what a test's source says of its interest in a function.

@@ -77,7 +77,7 @@ func (x *experiment) repeatsFor(t *target) []rerun {
 func (x *experiment) firstTries(t *target, screening bool) []rerun {
 	open := t.open()
 	untried := t.where(func(w *witness) bool {
-		return x.canRerun(w) && slices.ContainsFunc(open, func(value source.Value) bool { return w.under[value] == nil })
+		return x.canRerun(w) && !w.indifferent && slices.ContainsFunc(open, func(value source.Value) bool { return w.under[value] == nil })
 	})
 	slices.SortStableFunc(untried, func(a, b *witness) int { return cmp.Or(a.promise()-b.promise(), cmp.Compare(a.Duration, b.Duration)) })
 	var reruns []rerun
@@ -101,10 +101,13 @@ const (
 	passesThrough
 	checksPresence
 	unpromising
+	hopeless
 )
 
 func (w *witness) promise() int {
 	switch {
+	case w.indifferent:
+		return hopeless
 	case w.onErrorPath() || w.stance.shape != "" || w.stance.assertsNothing:
 		return unpromising
 	case w.stance.presenceOnly:

@@ -17,6 +17,8 @@ type target struct {
 	id     string
 	guard  int
 	mutant *catalog.Mutant // of a line
+	// tripwire, unless 0, is hit where the line mutant would have had another value.
+	tripwire int
 	// fallback counts the builds that its guard broke, and refusal says why it has none.
 	fallback int
 	refusal  string
@@ -48,6 +50,7 @@ type plan struct {
 	// incomplete is set when a cap left anything out.
 	incomplete bool
 	carried    carryOver
+	lastID     int
 }
 
 // mostTestFilesRead bounds the search for old tests that may be empty. One beyond it is spared if it calls other functions.
@@ -98,9 +101,14 @@ func makePlan(ctx context.Context, in *inputs, s *scope) (*plan, error) {
 }
 
 func (p *plan) add(definition catalog.Definition, why role) *target {
-	added := &target{Definition: definition, role: why, id: definition.ID(), guard: len(p.targets) + 1, refusal: definition.Function.Doubt}
+	added := &target{Definition: definition, role: why, id: definition.ID(), guard: p.nextID(), refusal: definition.Function.Doubt}
 	p.targets = append(p.targets, added)
 	return added
+}
+
+func (p *plan) nextID() int {
+	p.lastID++
+	return p.lastID
 }
 
 // addFile asks for the tests that may load a file, whatever functions it has.

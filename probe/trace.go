@@ -141,14 +141,27 @@ func (x *experiment) addTest(u unit, result trial.Result, index int) {
 	x.tests, x.testByID[ran.ID] = append(x.tests, added), added
 	x.traced[u].tests = append(x.traced[u].tests, added)
 	for _, t := range x.plan.targets {
-		if seen, own := ran.Hits[t.guard]; own {
-			outside, _ := sharedHit(result, added, t.guard)
-			w := x.addWitness(t, added, seen, false)
-			w.repeatsSetUp = shareACall(seen, outside) || (outside.MayOmitCalls() && w.stance.checksResult)
-		} else if seen, shared := sharedHit(result, added, t.guard); shared {
-			x.addWitness(t, added, seen, true)
-		}
+		x.noteReach(t, added, result)
 	}
+}
+
+// noteReach makes a test a witness of a target that ran during it, or before it in its file.
+func (x *experiment) noteReach(t *target, by *test, result trial.Result) {
+	seen, own := by.Hits[t.guard]
+	outside, shared := sharedHit(result, by, t.guard)
+	var w *witness
+	switch {
+	case own:
+		w = x.addWitness(t, by, seen, false)
+		w.repeatsSetUp = shareACall(seen, outside) || (outside.MayOmitCalls() && w.stance.checksResult)
+	case shared:
+		w = x.addWitness(t, by, outside, true)
+	default:
+		return
+	}
+	_, tripped := by.Hits[t.tripwire]
+	_, trippedOutside := sharedHit(result, by, t.tripwire)
+	w.indifferent = t.tripwire != 0 && !tripped && !trippedOutside
 }
 
 func shareACall(a, b trial.Hit) bool {

@@ -151,7 +151,7 @@ func (j *job) inDoubt(wasAlone bool, traced map[unit]*tracedFile) bool {
 	}
 	outcomes := outcomesOf(j.result)
 	own := j.target.where(func(w *witness) bool { return w.usable() && slices.Contains(j.units, w.unit) })
-	isTellingRed := func(w *witness) bool { return outcomes[w.ID].Status.Red() && w.promise() != unpromising }
+	isTellingRed := func(w *witness) bool { return outcomes[w.ID].Status.Red() && w.promise() < unpromising }
 	if slices.ContainsFunc(own, isTellingRed) {
 		return false
 	}

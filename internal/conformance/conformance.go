@@ -71,6 +71,7 @@ func checkCase(t *testing.T, repo *fixture.Repo, flags ...string) {
 	checkTests(t, "hollow", repo.Header["hollow"], hollow)
 	checkTests(t, "failing", repo.Header["failing"], failing)
 	checkMutants(t, repo.Header["survivor"], report.Mutants)
+	checkMissingCases(t, repo.Header["missing"], report.Mutants)
 }
 
 func checkRows(t *testing.T, expected []string, rows []probe.Change) {
@@ -115,6 +116,17 @@ func checkMutants(t *testing.T, expected []string, mutants []probe.LineMutant) {
 		}
 	}
 	assert.ElementsMatch(t, want, missed, "line mutants that were not killed")
+}
+
+func checkMissingCases(t *testing.T, expected []string, mutants []probe.LineMutant) {
+	t.Helper()
+	var said [][]string
+	for _, mutant := range mutants {
+		said = append(said, []string{mutant.Replacement, mutant.Missing})
+	}
+	for _, line := range expected {
+		assert.Contains(t, said, words(line))
+	}
 }
 
 var word = regexp.MustCompile(`'([^']*)'|(\S+)`)

@@ -32,6 +32,17 @@ type Guard struct {
 type Switch struct {
 	ID       int
 	Mutation Mutation
+	// Tripwire, unless 0, is the id of a switch that is never on, to be reached only where the mutant would have
+	// had another value than the original, or where that cannot be told.
+	Tripwire int
+}
+
+// NewSwitch gives a mutation its switch. It uses the tripwire's id only if the mutation takes one.
+func NewSwitch(id, tripwire int, mutation Mutation) Switch {
+	if !mutation.takesTripwire() {
+		tripwire = 0
+	}
+	return Switch{ID: id, Mutation: mutation, Tripwire: tripwire}
 }
 
 // Instrumented is a language's answer to a Job.
@@ -53,35 +64,3 @@ type Refitter interface {
 	// Refit mends spliced, such as its imports, with the help of older, the file that the function came from.
 	Refit(tree *Tree, path string, spliced, older []byte) []byte
 }
-
-// Mutator is a Language that has line mutants.
-type Mutator interface {
-	// Mutations lists the mutants inside the file's functions, in source order, less logging and other noise.
-	Mutations(tree *Tree, path string, content []byte) ([]Mutation, error)
-}
-
-// Mutation is one small edit of a line.
-type Mutation struct {
-	Kind MutationKind
-	// Span is the text that Replacement takes the place of; applying that edit by hand gives the mutant.
-	Span                  Span
-	Original, Replacement string
-	// Left and Right are the operands of a comparison or other binary operator, as written.
-	Left, Right string
-}
-
-// MutationKind names a family of line mutants.
-type MutationKind string
-
-// The families.
-const (
-	ConditionTrue     MutationKind = "condition-true"
-	ConditionFalse    MutationKind = "condition-false"
-	ComparisonNegated MutationKind = "comparison-negated"
-	ComparisonMoved   MutationKind = "comparison-boundary"
-	LogicSwapped      MutationKind = "logical-operator"
-	ArithmeticSwapped MutationKind = "arithmetic"
-	BooleanFlipped    MutationKind = "boolean-literal"
-	ReturnReplaced    MutationKind = "return-value"
-	CallRemoved       MutationKind = "call-removed"
-)

@@ -67,20 +67,24 @@ func (f *file) insertSwitches(edits *source.Edits, switches []source.Switch, ref
 	if len(switches) == 0 {
 		return 0
 	}
-	left := map[source.Mutation]int{}
+	left := map[source.Mutation]source.Switch{}
 	for _, wanted := range switches {
-		left[wanted.Mutation] = wanted.ID
+		left[wanted.Mutation] = wanted
 	}
 	for _, found := range mutantsOf(f.tree, f.path, f.content) {
-		if id, wanted := left[found.Mutation]; wanted {
-			call := strings.NewReplacer(switchMark, expand("@.Switch(%d)", id))
+		if wanted, ok := left[found.Mutation]; ok {
+			call := strings.NewReplacer(switchMark, expand("@.Switch(%d)", wanted.ID))
 			edits.Wrap(found.around, call.Replace(found.before), call.Replace(found.after))
+			if wanted.Tripwire != 0 {
+				before, after := found.Tripwire(expand("@.Switch(%d) != 0", wanted.Tripwire))
+				edits.Wrap(found.around, before, after)
+			}
 			delete(left, found.Mutation)
 			inserted++
 		}
 	}
-	for _, id := range left {
-		refused[id] = "the file has no such mutant"
+	for _, wanted := range left {
+		refused[wanted.ID] = "the file has no such mutant"
 	}
 	return inserted
 }
@@ -154,22 +158,10 @@ func (m *mutator) condition(condition ast.Expr, parent ast.Node) {
 	m.add(source.ConditionFalse, condition, "false", "# == 0 && (", ")")
 }
 
-var (
-	negated = map[token.Token]token.Token{
-		token.EQL: token.NEQ, token.NEQ: token.EQL, token.LSS: token.GEQ, token.GEQ: token.LSS, token.GTR: token.LEQ, token.LEQ: token.GTR,
-	}
-	moved   = map[token.Token]token.Token{token.LSS: token.LEQ, token.LEQ: token.LSS, token.GTR: token.GEQ, token.GEQ: token.GTR}
-	swapped = map[token.Token]token.Token{
-		token.ADD: token.SUB, token.SUB: token.ADD, token.MUL: token.QUO, token.QUO: token.MUL, token.REM: token.MUL,
-		token.ADD_ASSIGN: token.SUB_ASSIGN, token.SUB_ASSIGN: token.ADD_ASSIGN, token.MUL_ASSIGN: token.QUO_ASSIGN,
-		token.QUO_ASSIGN: token.MUL_ASSIGN, token.INC: token.DEC, token.DEC: token.INC,
-	}
-)
-
 // withOperator returns a node's text with another operator at a position.
-func (m *mutator) withOperator(node ast.Node, at token.Pos, from, to token.Token) string {
+func (m *mutator) withOperator(node ast.Node, at token.Pos, from token.Token, to string) string {
 	text, offset := m.text(node), m.offset(at)-m.span(node).Start
-	return text[:offset] + to.String() + text[offset+len(from.String()):]
+	return text[:offset] + to + text[offset+len(from.String()):]
 }
 
 func (m *mutator) binary(e *ast.BinaryExpr, parent ast.Node) {
@@ -178,37 +170,32 @@ func (m *mutator) binary(e *ast.BinaryExpr, parent ast.Node) {
 	}
 	// Only one of the two copies is evaluated, so side effects happen once.
 	const either = "(# != 0 && ($) || # == 0 && ("
-	change := func(kind source.MutationKind, to token.Token, before, after string) {
-		added := m.add(kind, e, m.withOperator(e, e.OpPos, e.Op, to), before, after)
+	for _, swap := range source.Swaps(e.Op.String()) {
+		replacement, before, after := m.withOperator(e, e.OpPos, e.Op, swap.With), either, "))"
+		switch left, _ := e.X.(*ast.BinaryExpr); {
+		case e.Op == token.LOR && left != nil && left.Op == token.LOR:
+			// && binds tighter, so a || b || c must keep its left half together.
+			replacement = "(" + m.text(e.X) + ") && " + m.text(e.Y)
+		case swap.Kind == source.ComparisonNegated:
+			before = "((# != 0) != ("
+		case swap.Kind == source.ComparisonMoved && clamps(e, parent):
+			continue
+		case swap.Kind == source.ArithmeticSwapped:
+			kind := m.typed.spell(e, m.file)
+			if kind == "" || !m.changesArithmetic(swap, e, e.Y) {
+				continue
+			}
+			before, after = "func() "+kind+" { if # != 0 { return $ }; return ", " }()"
+		}
+		added := m.add(swap.Kind, e, replacement, before, after)
 		added.Left, added.Right = m.text(e.X), m.text(e.Y)
-	}
-	switch {
-	case e.Op == token.LAND:
-		change(source.LogicSwapped, token.LOR, either, "))")
-	case e.Op == token.LOR:
-		// && binds tighter, so a || b || c must keep its left half together.
-		if left, ok := e.X.(*ast.BinaryExpr); ok && left.Op == token.LOR {
-			added := m.add(source.LogicSwapped, e, "("+m.text(e.X)+") && "+m.text(e.Y), either, "))")
-			added.Left, added.Right = m.text(e.X), m.text(e.Y)
-			return
-		}
-		change(source.LogicSwapped, token.LAND, either, "))")
-	case negated[e.Op] != 0:
-		change(source.ComparisonNegated, negated[e.Op], "((# != 0) != (", "))")
-		if moved[e.Op] != 0 && !clamps(e, parent) {
-			change(source.ComparisonMoved, moved[e.Op], either, "))")
-		}
-	case swapped[e.Op] != 0 && m.changesArithmetic(e.Op, e, e.Y):
-		if kind := m.typed.spell(e, m.file); kind != "" {
-			change(source.ArithmeticSwapped, swapped[e.Op], "func() "+kind+" { if # != 0 { return $ }; return ", " }()")
-		}
 	}
 }
 
 // changesArithmetic rules out text, and operands with which the other operator is the same or does not compile.
-func (m *mutator) changesArithmetic(operator token.Token, result, operand ast.Expr) bool {
+func (m *mutator) changesArithmetic(swap source.Swap, result, operand ast.Expr) bool {
 	neutral := "1"
-	if to := swapped[operator].String(); to[0] == '+' || to[0] == '-' {
+	if swap.With[0] == '+' || swap.With[0] == '-' {
 		neutral = "0"
 	}
 	value := m.typed.constant(operand)
@@ -243,12 +230,14 @@ func (m *mutator) statement(statement ast.Stmt, around []ast.Node) {
 			m.add(source.CallRemoved, s, "", "if # == 0 { ", " }")
 		}
 	case *ast.IncDecStmt:
-		if !countsLoop(s.X, around) {
-			m.add(source.ArithmeticSwapped, s, m.withOperator(s, s.TokPos, s.Tok, swapped[s.Tok]), either, " }")
+		if swap := source.Swaps(s.Tok.String())[0]; !countsLoop(s.X, around) {
+			m.add(swap.Kind, s, m.withOperator(s, s.TokPos, s.Tok, swap.With), either, " }")
 		}
 	case *ast.AssignStmt:
-		if swapped[s.Tok] != 0 && m.changesArithmetic(s.Tok, s.Lhs[0], s.Rhs[0]) && !countsLoop(s.Lhs[0], around) {
-			m.add(source.ArithmeticSwapped, s, m.withOperator(s, s.TokPos, s.Tok, swapped[s.Tok]), either, " }")
+		for _, swap := range source.Swaps(s.Tok.String()) {
+			if m.changesArithmetic(swap, s.Lhs[0], s.Rhs[0]) && !countsLoop(s.Lhs[0], around) {
+				m.add(swap.Kind, s, m.withOperator(s, s.TokPos, s.Tok, swap.With), either, " }")
+			}
 		}
 	case *ast.ReturnStmt:
 		m.returned(s)

@@ -29,7 +29,7 @@ func everything(t require.TestingT, tree *source.Tree, path string, content []by
 		mutations, err := Language{}.Mutations(tree, path, content)
 		require.NoError(t, err)
 		for i, mutation := range mutations {
-			job.Switches = append(job.Switches, source.Switch{ID: len(job.Guards) + i + 1, Mutation: mutation})
+			job.Switches = append(job.Switches, source.NewSwitch(len(job.Guards) + i + 1, 5000+i, mutation))
 		}
 	}
 	return job
@@ -140,7 +140,7 @@ func TestASwitchBehavesAsItsEditDoes(t *testing.T) {
 
 func TestMutationsSkipNoise(t *testing.T) {
 	for body, want := range map[string][]string{
-		"if (a >= 1) throw new Error('not ' + (a - 1))":  {"true", "false", "a > 1", "a < 1"},
+		"if (a >= 1) throw new Error('not ' + (a - 1))":  {"true", "false", "a < 1", "a > 1"},
 		"if (a) console.log(a + 1); this.logger.info(a)": nil,
 		"for (; a && b; a += 1);":                        {"false"},
 		"while (a) save(a)":                              {"false", "void 0"},

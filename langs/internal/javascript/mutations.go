@@ -78,31 +78,6 @@ func onlyLogs(n *node) bool {
 	return n.Is("expression_statement") && n.Kid(0).Is("call_expression") && isNoise(n.Kid(0))
 }
 
-type swap struct {
-	kind source.MutationKind
-	with string
-}
-
-var swaps = map[string][]swap{
-	"<":   {{source.ComparisonMoved, "<="}, {source.ComparisonNegated, ">="}},
-	"<=":  {{source.ComparisonMoved, "<"}, {source.ComparisonNegated, ">"}},
-	">":   {{source.ComparisonMoved, ">="}, {source.ComparisonNegated, "<="}},
-	">=":  {{source.ComparisonMoved, ">"}, {source.ComparisonNegated, "<"}},
-	"===": {{source.ComparisonNegated, "!=="}},
-	"!==": {{source.ComparisonNegated, "==="}},
-	"==":  {{source.ComparisonNegated, "!="}},
-	"!=":  {{source.ComparisonNegated, "=="}},
-	"&&":  {{source.LogicSwapped, "||"}},
-	"||":  {{source.LogicSwapped, "&&"}},
-	"+":   {{source.ArithmeticSwapped, "-"}},
-	"-":   {{source.ArithmeticSwapped, "+"}},
-	"*":   {{source.ArithmeticSwapped, "/"}},
-	"/":   {{source.ArithmeticSwapped, "*"}},
-	"%":   {{source.ArithmeticSwapped, "*"}},
-	"+=":  {{source.ArithmeticSwapped, "-="}},
-	"-=":  {{source.ArithmeticSwapped, "+="}},
-}
-
 func (m *module) mutationsOf(n *node) []mutation {
 	if !n.Named || n.Is("parenthesized_expression", "expression_statement", "empty_statement", "statement_block") || n.IsComment() {
 		return nil
@@ -161,23 +136,23 @@ func (m *module) otherResult(n *node) string {
 }
 
 func (m *module) operatorMutations(n *node) []mutation {
-	if !n.Is("binary_expression", "augmented_assignment_expression") {
+	left, right, symbol := n.Get("left"), n.Get("right"), n.Get("operator")
+	if !n.Is("binary_expression", "augmented_assignment_expression") || symbol.Is("in", "*=", "/=") {
 		return nil
 	}
-	left, right, symbol := n.Get("left"), n.Get("right"), n.Get("operator")
 	var all []mutation
-	for _, each := range swaps[symbol.Text()] {
+	for _, each := range source.Swaps(symbol.Text()) {
 		if m.isPointless(n, each) {
 			continue
 		}
 		text, start := n.Text(), n.Span.Start
-		replacement := text[:symbol.Span.Start-start] + each.with + text[symbol.Span.End-start:]
-		if each.kind == source.LogicSwapped {
-			replacement = groupedLogic(n, each.with)
+		replacement := text[:symbol.Span.Start-start] + each.With + text[symbol.Span.End-start:]
+		if each.Kind == source.LogicSwapped {
+			replacement = groupedLogic(n, each.With)
 		}
 		all = append(all, mutation{source.Mutation{
-			Kind: each.kind, Span: n.Span, Original: text, Replacement: replacement, Left: left.Text(), Right: right.Text(),
-		}, n, each.with})
+			Kind: each.Kind, Span: n.Span, Original: text, Replacement: replacement, Left: left.Text(), Right: right.Text(),
+		}, n, each.With})
 	}
 	return all
 }
@@ -208,17 +183,17 @@ func steersLoop(n *node) bool {
 func isLoop(n *node) bool { return n.Is("for_statement", "while_statement", "do_statement") }
 
 // isPointless reports whether a swap changes nothing, makes nonsense of a text, or would only make a loop endless.
-func (m *module) isPointless(n *node, s swap) bool {
+func (m *module) isPointless(n *node, s source.Swap) bool {
 	left, right := bare(n.Get("left")), bare(n.Get("right"))
-	switch s.kind {
+	switch s.Kind {
 	case source.LogicSwapped:
-		return s.with == "||" && steersLoop(n)
+		return s.With == "||" && steersLoop(n)
 	case source.ArithmeticSwapped:
 		if n.Is("augmented_assignment_expression") && steersLoop(n) {
 			return true
 		}
 		isText := func(operand *node) bool { return m.guessValue(operand, 0).shape.kind() == "string" }
-		isScaling := s.with == "*" || s.with == "/"
+		isScaling := s.With == "*" || s.With == "/"
 		return isText(left) || isText(right) || (!isScaling && right.Text() == "0") || (isScaling && right.Text() == "1" && operator(n) != "%")
 	case source.ComparisonMoved:
 		return picksEitherOperand(n, left.Text(), right.Text())

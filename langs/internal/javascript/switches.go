@@ -11,6 +11,15 @@ import (
 type placedSwitch struct {
 	mutation
 	isOn string
+	// trip reaches its tripwire, if it has one.
+	trip string
+}
+
+func isOn(id int) string {
+	if id == 0 {
+		return ""
+	}
+	return fmt.Sprintf(`(typeof %s=="function"&&%[1]s(%d).on)`, enter, id)
 }
 
 // addSwitches only adds text around operands, and never repeats one, so that switches nest and lines keep their numbers.
@@ -18,20 +27,20 @@ func (w *rewriter) addSwitches(switches []source.Switch) {
 	if len(switches) == 0 {
 		return
 	}
-	ids := map[source.Mutation]int{}
+	byMutation := map[source.Mutation]source.Switch{}
 	for _, asked := range switches {
-		ids[asked.Mutation] = asked.ID
+		byMutation[asked.Mutation] = asked
 		w.refused[asked.ID] = "the code that it changes was not found"
 	}
 	var nodes []*node
 	byNode := map[*node][]placedSwitch{}
 	for _, each := range w.mutations() {
-		if id, isAsked := ids[each.Mutation]; isAsked {
-			delete(w.refused, id)
+		if asked, isAsked := byMutation[each.Mutation]; isAsked {
+			delete(w.refused, asked.ID)
 			if byNode[each.node] == nil {
 				nodes = append(nodes, each.node)
 			}
-			byNode[each.node] = append(byNode[each.node], placedSwitch{each, fmt.Sprintf(`(typeof %s=="function"&&%[1]s(%d).on)`, enter, id)})
+			byNode[each.node] = append(byNode[each.node], placedSwitch{each, isOn(asked.ID), isOn(asked.Tripwire)})
 		}
 	}
 	// A statement that starts with a parenthesis would continue the line before it.
@@ -55,6 +64,7 @@ func (w *rewriter) switchNode(n *node, switches []placedSwitch) {
 		} else {
 			// As never, the other value leaves inferred types alone.
 			w.wrap(n.Span, "("+each.isOn+"?"+each.with+w.typed(" as never")+":(", "))")
+			w.watchCondition(n, each)
 		}
 	}
 	switch {
@@ -67,6 +77,17 @@ func (w *rewriter) switchNode(n *node, switches []placedSwitch) {
 	default:
 		w.switchOperator(n, operators)
 	}
+}
+
+func (w *rewriter) watchCondition(n *node, s placedSwitch) {
+	if s.trip == "" {
+		return
+	}
+	signature := "(v)"
+	if isTypeScript(w.path) {
+		signature = "<T,>(v:T):T"
+	}
+	w.wrap(n.Span, fmt.Sprintf("(function%s{if(!v===%s)%s;return v})((", signature, s.with, s.trip), "))")
 }
 
 // switchLogic keeps the right operand lazy: the function boxes the left one when that is the result.
@@ -86,14 +107,17 @@ func (w *rewriter) switchLogic(n *node, isOn string) {
 }
 
 func (w *rewriter) switchOperator(n *node, switches []placedSwitch) {
-	var choices strings.Builder
+	var watch, choices strings.Builder
 	for _, each := range switches {
+		if each.trip != "" { // comparing objects once more would run their code
+			fmt.Fprintf(&watch, `if(typeof a=="object"||typeof b=="object"||a<=b&&a>=b)%s;`, each.trip)
+		}
 		fmt.Fprintf(&choices, "%s?a%sb:", each.isOn, each.with)
 	}
 	signature := "(a,b)"
 	if operator(n) == "+" && isTypeScript(w.path) {
 		signature = "<T,>(a:T,b:any):T"
 	}
-	w.wrap(n.Span, fmt.Sprintf("(function%s{return %sa%sb})((", signature, choices.String(), operator(n)), "))")
+	w.wrap(n.Span, fmt.Sprintf("(function%s{%sreturn %sa%sb})((", signature, watch.String(), choices.String(), operator(n)), "))")
 	w.edits.Replace(n.Get("operator").Span, "),(")
 }

@@ -89,17 +89,24 @@ func (l Language) queueSwitches(edits *source.Edits, unit *Unit, switches []sour
 	if len(switches) == 0 {
 		return
 	}
-	ids := map[source.Mutation]int{}
+	asked := map[source.Mutation]source.Switch{}
 	for _, wanted := range switches {
-		ids[wanted.Mutation] = wanted.ID
+		asked[wanted.Mutation] = wanted
 		refused[wanted.ID] = "its expression was not found"
 	}
+	isOn := func(id int) string { return fmt.Sprintf("%s.Guard.flips(%d)", stub, id) }
 	for _, site := range unit.Sites() {
-		if id, ok := ids[site.Mutation]; ok {
-			before, after := l.Switch(site, fmt.Sprintf("%s.Guard.flips(%d)", stub, id))
-			edits.Wrap(site.Span, before, after)
-			delete(refused, id)
+		wanted, ok := asked[site.Mutation]
+		if !ok {
+			continue
 		}
+		before, after := l.Switch(site, isOn(wanted.ID))
+		edits.Wrap(site.Span, before, after)
+		if wanted.Tripwire != 0 {
+			before, after = site.Tripwire(isOn(wanted.Tripwire))
+			edits.Wrap(site.Span, before, after)
+		}
+		delete(refused, wanted.ID)
 	}
 }
 

@@ -23,27 +23,6 @@ type Sites struct {
 	OneLine func(*syntax.Node) (string, bool)
 }
 
-type swap struct {
-	kind source.MutationKind
-	to   string
-}
-
-var swaps = map[string][]swap{
-	"<":  {{source.ComparisonNegated, ">="}, {source.ComparisonMoved, "<="}},
-	"<=": {{source.ComparisonNegated, ">"}, {source.ComparisonMoved, "<"}},
-	">":  {{source.ComparisonNegated, "<="}, {source.ComparisonMoved, ">="}},
-	">=": {{source.ComparisonNegated, "<"}, {source.ComparisonMoved, ">"}},
-	"==": {{source.ComparisonNegated, "!="}},
-	"!=": {{source.ComparisonNegated, "=="}},
-	"&&": {{source.LogicSwapped, "||"}},
-	"||": {{source.LogicSwapped, "&&"}},
-	"+":  {{source.ArithmeticSwapped, "-"}},
-	"-":  {{source.ArithmeticSwapped, "+"}},
-	"*":  {{source.ArithmeticSwapped, "/"}},
-	"/":  {{source.ArithmeticSwapped, "*"}},
-	"%":  {{source.ArithmeticSwapped, "*"}},
-}
-
 // Replace adds a mutant that puts a constant in place of a node, unless an earlier one does the same.
 func (s *Sites) Replace(node *syntax.Node, kind source.MutationKind, constant string) {
 	same := func(site Site) bool { return site.Span == node.Span && site.Replacement == constant }
@@ -91,14 +70,14 @@ func (s *Sites) Binary(node, left, operator, right *syntax.Node, grouped bool) {
 		return
 	}
 	text, start := node.Text(), node.Span.Start
-	for _, swap := range swaps[operator.Text()] {
-		replacement := text[:operator.Span.Start-start] + swap.to + text[operator.Span.End-start:]
-		if grouped && swap.to == "||" {
+	for _, swap := range source.Swaps(operator.Text()) {
+		replacement := text[:operator.Span.Start-start] + swap.With + text[operator.Span.End-start:]
+		if grouped && swap.With == "||" {
 			replacement = "(" + replacement + ")"
 		}
 		s.List = append(s.List, Site{
-			source.Mutation{Kind: swap.kind, Span: node.Span, Original: text, Replacement: replacement, Left: left.Text(), Right: right.Text()},
-			inlineLeft + " " + swap.to + " " + inlineRight,
+			source.Mutation{Kind: swap.Kind, Span: node.Span, Original: text, Replacement: replacement, Left: left.Text(), Right: right.Text()},
+			inlineLeft + " " + swap.With + " " + inlineRight,
 		})
 	}
 }

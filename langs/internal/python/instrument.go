@@ -100,8 +100,8 @@ func planSwitches(file source.FileJob, refused map[int]string) string {
 			continue
 		}
 		span := each.Mutation.Span
-		fmt.Fprintf(&plan, `(%d, %s, %s, "%s"), `, each.ID, position(file.Content, span.Start), position(file.Content, span.End),
-			escapeLine.Replace(each.Mutation.Replacement))
+		fmt.Fprintf(&plan, `(%d, %s, %s, "%s", %d), `, each.ID, position(file.Content, span.Start), position(file.Content, span.End),
+			escapeLine.Replace(each.Mutation.Replacement), each.Tripwire)
 	}
 	return plan.String()
 }

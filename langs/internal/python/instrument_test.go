@@ -37,7 +37,7 @@ func guard(t *testing.T, code string) *subject {
 	}
 	s.mutations, _ = Language{}.Mutations(nil, file.Path, file.Content)
 	for i, mutation := range s.mutations {
-		file.Switches = append(file.Switches, source.Switch{ID: len(s.functions) + i + 1, Mutation: mutation})
+		file.Switches = append(file.Switches, source.NewSwitch(len(s.functions) + i + 1, 5000+i, mutation))
 	}
 	done, err := Language{}.Instrument(source.Job{Root: s.root, State: s.state, Files: []source.FileJob{file}})
 	require.NoError(t, err)
@@ -210,7 +210,7 @@ func TestAnyGuardedFileKeepsItsLinesAndItsResults(t *testing.T) {
 	// One process compiles them all, since starting Python costs more than the rest.
 	s := guard(t, code.String())
 	guarded, plain := &evaluation{expression: strings.Join(calls, ", ")}, &evaluation{expression: strings.Join(calls, ", ")}
-	placed := &evaluation{expression: "sum(name.startswith('__gutcheck_') for name in __builtins__)"}
+	placed := &evaluation{expression: "sum(type(each).__name__ in ('Guard', 'Switch') for each in __builtins__.values())"}
 	s.evaluate(guarded, placed)
 	write(t, s.root, "subject.py", []byte(code.String()))
 	s.evaluate(plain)

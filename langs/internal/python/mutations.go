@@ -11,13 +11,6 @@ import (
 )
 
 var (
-	negated = map[string]string{
-		"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<", "is": "is not", "is not": "is", "in": "not in", "not in": "in",
-	}
-	moved      = map[string]string{"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
-	arithmetic = map[string]string{"+": "-", "-": "+", "*": "/", "/": "*", "//": "*", "%": "*"}
-	opposite   = map[string]string{"and": "or", "or": "and", "True": "False", "False": "True"}
-
 	// reportingCall only tells people what is going on, or waits.
 	reportingCall = regexp.MustCompile(`^(print|pprint(\.pprint)?|(time|asyncio)\.sleep|sleep|gc\.collect|` +
 		`traceback\.print_\w+|sys\.std(err|out)\.flush|.*\.isEnabledFor)$`)
@@ -68,7 +61,7 @@ func (m *mutations) visit(n *syntax.Node) bool {
 		m.arithmetic(n)
 	case "true", "false":
 		if !n.Parent.Is("while_statement") {
-			m.add(source.BooleanFlipped, n, opposite[n.Text()])
+			m.add(source.BooleanFlipped, n, map[string]string{"True": "False", "False": "True"}[n.Text()])
 		}
 	case "return_statement":
 		m.returned(unwrapped(n.Kid(0)))
@@ -122,18 +115,18 @@ func (m *mutations) add(kind source.MutationKind, n *syntax.Node, replacement st
 }
 
 // swap records the mutant that has other text in place of the operator between two operands.
-func (m *mutations) swap(kind source.MutationKind, whole, left, right *syntax.Node, operator string) {
+func (m *mutations) swap(swap source.Swap, whole, left, right *syntax.Node) {
 	var tokens []*syntax.Node
 	for _, child := range left.Parent.Children {
 		if !child.Named && child.Span.Start >= left.Span.End && child.Span.End <= right.Span.Start {
 			tokens = append(tokens, child)
 		}
 	}
-	if operator == "" || len(tokens) == 0 {
+	if len(tokens) == 0 {
 		return
 	}
 	from, to := tokens[0].Span.Start-whole.Span.Start, tokens[len(tokens)-1].Span.End-whole.Span.Start
-	added := m.add(kind, whole, whole.Text()[:from]+operator+whole.Text()[to:])
+	added := m.add(swap.Kind, whole, whole.Text()[:from]+swap.With+whole.Text()[to:])
 	added.Left, added.Right = left.Text(), right.Text()
 }
 
@@ -151,9 +144,10 @@ func (m *mutations) condition(n *syntax.Node, mayHold bool) {
 func (m *mutations) comparison(n *syntax.Node) {
 	operands, operators := n.Kids(), comparisonOperators(n)
 	for i, operator := range operators[:min(len(operators), len(operands)-1)] {
-		m.swap(source.ComparisonNegated, n, operands[i], operands[i+1], negated[operator])
-		if !clamps(n) {
-			m.swap(source.ComparisonMoved, n, operands[i], operands[i+1], moved[operator])
+		for _, swap := range source.Swaps(operator) {
+			if swap.Kind != source.ComparisonMoved || !clamps(n) {
+				m.swap(swap, n, operands[i], operands[i+1])
+			}
 		}
 	}
 }
@@ -176,15 +170,20 @@ func (m *mutations) logic(n *syntax.Node) {
 	for chain.Parent.Is("boolean_operator") && chain.Parent.Get("operator").Text() == operator {
 		chain = chain.Parent
 	}
-	m.swap(source.LogicSwapped, chain, n.Get("left"), n.Get("right"), opposite[operator])
+	for _, swap := range source.Swaps(operator) {
+		m.swap(swap, chain, n.Get("left"), n.Get("right"))
+	}
 }
 
 // arithmetic leaves out the joining and formatting of texts and lists, whose mutants only crash.
 func (m *mutations) arithmetic(n *syntax.Node) {
 	operator, right := n.Get("operator").Text(), n.Get("right")
 	isNeutral := right.Text() == "0" && (operator == "+" || operator == "-") || right.Text() == "1" && operator != "+" && operator != "-"
-	if !isNeutral && !joinsSequences(n) {
-		m.swap(source.ArithmeticSwapped, n, n.Get("left"), right, arithmetic[operator])
+	if isNeutral || joinsSequences(n) {
+		return
+	}
+	for _, swap := range source.Swaps(operator) {
+		m.swap(swap, n, n.Get("left"), right)
 	}
 }
 

@@ -137,13 +137,6 @@ func (m *mutator) condition(n *node) {
 	m.replace(source.ConditionFalse, condition, "false")
 }
 
-var (
-	negated    = map[string]string{"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
-	moved      = map[string]string{"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
-	logical    = map[string]string{"&&": "||", "||": "&&"}
-	arithmetic = map[string]string{"+": "-", "-": "+", "*": "/", "/": "*", "%": "*", "+=": "-=", "-=": "+=", "*=": "/=", "/=": "*="}
-)
-
 func (m *mutator) operator(n *node) {
 	left, operator, right := n.Get("left"), n.Get("operator").Text(), n.Get("right")
 	swap := func(kind source.MutationKind, to string) {
@@ -159,16 +152,12 @@ func (m *mutator) operator(n *node) {
 			return first + " " + to + " " + text(right)
 		})
 	}
-	switch {
-	case negated[operator] != "":
-		swap(source.ComparisonNegated, negated[operator])
-		if moved[operator] != "" && !picksAnOperand(n) {
-			swap(source.ComparisonMoved, moved[operator])
+	for _, each := range source.Swaps(operator) {
+		isPointless := each.Kind == source.ComparisonMoved && picksAnOperand(n) ||
+			each.Kind == source.ArithmeticSwapped && !isArithmetic(left, operator, right)
+		if !isPointless {
+			swap(each.Kind, each.With)
 		}
-	case logical[operator] != "":
-		swap(source.LogicSwapped, logical[operator])
-	case arithmetic[operator] != "" && isArithmetic(left, operator, right):
-		swap(source.ArithmeticSwapped, arithmetic[operator])
 	}
 }
 

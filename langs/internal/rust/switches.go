@@ -27,12 +27,20 @@ func (w *rewrite) switches(switches []source.Switch, refused map[int]string) {
 			refused[wanted.ID] = reason
 			continue
 		}
-		on := fmt.Sprintf(`{ static SWITCH: %[1]s::Guard = %[1]s::Guard::new(%d, ""); SWITCH.on() }`, runtime, wanted.ID)
+		on := isOn(wanted.ID)
 		before := w.placed(found.function, "(if ("+on+") { ") + strings.TrimSpace(found.code) + " } else { "
 		after := " })"
 		if found.Kind == source.CallRemoved {
 			before, after = w.placed(found.function, "if !("+on+") { "), " }"
 		}
+		if wanted.Tripwire != 0 {
+			opening, closing := found.Tripwire(isOn(wanted.Tripwire))
+			before, after = before+w.placed(found.function, opening), w.placed(found.function, closing)+after
+		}
 		w.wraps = append(w.wraps, wrap{found.Span, before, after})
 	}
+}
+
+func isOn(id int) string {
+	return fmt.Sprintf(`{ static SWITCH: %[1]s::Guard = %[1]s::Guard::new(%d, ""); SWITCH.on() }`, runtime, id)
 }

@@ -19,28 +19,6 @@ Value = TypeVar("Value")
 _DETAILED_CALLS = 32
 
 
-class Switch:
-    """One line mutant."""
-
-    def __init__(self, number: int) -> None:
-        self.id = number
-        RUN.by_id[number] = self
-        self.reset()
-
-    def reset(self) -> None:
-        """Start on the next test."""
-        self._on = RUN.mutant.guard == self.id
-        self._reported = False
-
-    def is_on(self) -> bool:
-        """Record that the expression is evaluated, and say whether its mutant takes its place."""
-        if not self._reported:
-            self._reported = True
-            RUN.reached.append(self)
-            RUN.reporter.write(self.id, {})
-        return self._on
-
-
 class _Watch:
     """The context that one call's body runs in."""
 

@@ -19,13 +19,14 @@ import builtins
 from typing import Any, Tuple, TypeVar
 
 from .function import DEFINITIONS, Definition, Function, own_nodes
-from .guard import Guard, Switch
+from .guard import Guard
+from .switches import Switch, Tripwire
 
 # Lines count from 1 and columns, in characters, from 0.
 # Id, line, column, name, kind of result, and 1 if the first parameter is self or cls.
 FunctionPlan = Tuple[int, int, int, str, str, int]
-# Id, line, column, end line, end column and replacement.
-SwitchPlan = Tuple[int, int, int, int, int, str]
+# Id, line, column, end line, end column, replacement, and the id of its tripwire or 0.
+SwitchPlan = Tuple[int, int, int, int, int, str, int]
 
 Node = TypeVar("Node", bound=ast.AST)
 Bounds = Tuple[int, int, int, int]
@@ -48,9 +49,9 @@ def inject(
     injector = _Injector(namespace, {plan[1] for plan in (*functions, *switches)})
     for plan in functions:
         injector.functions[place(plan[1], plan[2])] = plan
-    for number, line, column, end_line, end_column, replacement in switches:
+    for number, line, column, end_line, end_column, replacement, tripwire in switches:
         bounds = (*place(line, column), *place(end_line, end_column))
-        injector.switches.setdefault(bounds, []).append((number, replacement))
+        injector.switches.setdefault(bounds, []).append((number, replacement, tripwire))
     injector.visit(tree)
 
 
@@ -59,7 +60,7 @@ class _Injector(ast.NodeTransformer):
         self.namespace = namespace
         self.lines = lines
         self.functions: dict[tuple[int, int], FunctionPlan] = {}
-        self.switches: dict[Bounds, list[tuple[int, str]]] = {}
+        self.switches: dict[Bounds, list[tuple[int, str, int]]] = {}
 
     def visit(self, node: ast.AST) -> ast.AST:
         if not isinstance(node, (ast.stmt, ast.expr)):
@@ -76,7 +77,10 @@ class _Injector(ast.NodeTransformer):
             function = Function(node, self.namespace, name, result, receivers)
             _Rewriter(_publish(Guard(number, function)), function, node).guard()
         if isinstance(node, ast.expr):
-            for number, replacement in switches:
+            original = node
+            for number, replacement, tripwire in switches:
+                if tripwire:
+                    node = _wired(node, original, _publish(Tripwire(tripwire)), replacement)
                 node = _switched(node, number, replacement)
         return node
 
@@ -106,6 +110,19 @@ def _switched(original: ast.expr, number: int, replacement: str) -> ast.expr:
         ast.copy_location(node, original)
     is_on = ast.Call(_member(_publish(Switch(number)), "is_on"), [], [])
     return _at(original, ast.IfExp(is_on, mutated, original))
+
+
+def _wired(node: ast.expr, original: ast.expr, tripwire: str, replacement: str) -> ast.expr:
+    """Add a tripwire to a condition, or to the comparison that was there before any switch."""
+    trip = ast.Call(_member(tripwire, "is_on"), [], [])
+    if replacement == "True":
+        return _at(node, ast.IfExp(node, ast.Constant(True), trip))
+    if replacement == "False":
+        return _at(node, ast.IfExp(node, ast.UnaryOp(ast.Not(), trip), ast.Constant(False)))
+    if isinstance(original, ast.Compare):
+        original.left = _at(original, ast.Call(_member(tripwire, "left"), [original.left], []))
+        original.comparators[0] = _at(original, ast.Call(_member(tripwire, "right"), original.comparators[:1], []))
+    return node
 
 
 class _Rewriter:

@@ -1,0 +1,110 @@
+package source
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// Mutator is a Language that has line mutants.
+type Mutator interface {
+	// Mutations lists the mutants inside the file's functions, in source order, less logging and other noise.
+	Mutations(tree *Tree, path string, content []byte) ([]Mutation, error)
+}
+
+// Mutation is one small edit of a line.
+type Mutation struct {
+	Kind MutationKind
+	// Span is the text that Replacement takes the place of; applying that edit by hand gives the mutant.
+	Span                  Span
+	Original, Replacement string
+	// Left and Right are the operands of a comparison or other binary operator, as written.
+	Left, Right string
+}
+
+// MutationKind names a family of line mutants.
+type MutationKind string
+
+// The families.
+const (
+	ConditionTrue     MutationKind = "condition-true"
+	ConditionFalse    MutationKind = "condition-false"
+	ComparisonNegated MutationKind = "comparison-negated"
+	ComparisonMoved   MutationKind = "comparison-boundary"
+	LogicSwapped      MutationKind = "logical-operator"
+	ArithmeticSwapped MutationKind = "arithmetic"
+	BooleanFlipped    MutationKind = "boolean-literal"
+	ReturnReplaced    MutationKind = "return-value"
+	CallRemoved       MutationKind = "call-removed"
+)
+
+// Swap is another operator to put in place of one.
+type Swap struct {
+	Kind MutationKind
+	With string
+}
+
+// Swaps lists the mutants of an operator, as any of the languages spells it.
+func Swaps(operator string) []Swap { return swaps[operator] }
+
+var swaps = map[string][]Swap{
+	"<":      {{ComparisonNegated, ">="}, {ComparisonMoved, "<="}},
+	"<=":     {{ComparisonNegated, ">"}, {ComparisonMoved, "<"}},
+	">":      {{ComparisonNegated, "<="}, {ComparisonMoved, ">="}},
+	">=":     {{ComparisonNegated, "<"}, {ComparisonMoved, ">"}},
+	"==":     {{ComparisonNegated, "!="}},
+	"!=":     {{ComparisonNegated, "=="}},
+	"===":    {{ComparisonNegated, "!=="}},
+	"!==":    {{ComparisonNegated, "==="}},
+	"is":     {{ComparisonNegated, "is not"}},
+	"is not": {{ComparisonNegated, "is"}},
+	"in":     {{ComparisonNegated, "not in"}},
+	"not in": {{ComparisonNegated, "in"}},
+	"&&":     {{LogicSwapped, "||"}},
+	"||":     {{LogicSwapped, "&&"}},
+	"and":    {{LogicSwapped, "or"}},
+	"or":     {{LogicSwapped, "and"}},
+	"+":      {{ArithmeticSwapped, "-"}},
+	"-":      {{ArithmeticSwapped, "+"}},
+	"*":      {{ArithmeticSwapped, "/"}},
+	"/":      {{ArithmeticSwapped, "*"}},
+	"//":     {{ArithmeticSwapped, "*"}},
+	"%":      {{ArithmeticSwapped, "*"}},
+	"+=":     {{ArithmeticSwapped, "-="}},
+	"-=":     {{ArithmeticSwapped, "+="}},
+	"*=":     {{ArithmeticSwapped, "/="}},
+	"/=":     {{ArithmeticSwapped, "*="}},
+	"++":     {{ArithmeticSwapped, "--"}},
+	"--":     {{ArithmeticSwapped, "++"}},
+}
+
+const (
+	plainTerm    = `-?([\w.]+(\.len\(\))?|len\([\w.]+\))`
+	plainOperand = plainTerm + `( ?[-+*] ?` + plainTerm + `)*`
+)
+
+// plainComparison matches one whose operands can be evaluated again to no effect.
+var plainComparison = regexp.MustCompile(`^` + plainOperand + ` ?[<>]=? ?` + plainOperand + `$`)
+
+// takesTripwire reports whether the unmutated code can tell when the mutant would have had another value.
+func (m Mutation) takesTripwire() bool {
+	switch m.Kind {
+	case ConditionTrue, ConditionFalse:
+		return true
+	case ComparisonMoved:
+		return plainComparison.MatchString(m.Original) && !strings.Contains(m.Original, "--")
+	}
+	return false
+}
+
+// Tripwire returns the text around the original that evaluates trip, which is false, only where the mutant
+// would differ. It serves the languages whose conditions are booleans, with the operators of C.
+func (m Mutation) Tripwire(trip string) (before, after string) {
+	switch m.Kind {
+	case ConditionTrue:
+		return "((", ") || (" + trip + "))"
+	case ConditionFalse:
+		return "((", ") && !(" + trip + "))"
+	}
+	return fmt.Sprintf("(((%[1]s) <= (%[2]s) && (%[1]s) >= (%[2]s) && (%[3]s)) || (", m.Left, m.Right, trip), "))"
+}
