@@ -28,6 +28,9 @@ type Copy struct {
 	lock    *flock.Flock
 	written ledger
 	overlay map[string][]byte
+	// entries are what the last Sync asked for, and positions finds them by path.
+	entries   []entry
+	positions map[string]int
 }
 
 // Open takes hold of the repository's copy, calling waiting if another probe has it. Call Sync next.
@@ -84,7 +87,7 @@ func (c *Copy) CheckSpace() error {
 	return nil
 }
 
-func (c *Copy) ledgerPath() string { return filepath.Join(c.home, "written-1") }
+func (c *Copy) ledgerPath() string { return filepath.Join(c.home, "written-2") }
 
 func cannotWrite(err error) error {
 	return fmt.Errorf("cannot write the throwaway copy: %w; free some space, or set %s to another folder", err, store.CacheEnv)

@@ -1,56 +1,20 @@
 package sandbox
 
 import (
-	"bytes"
 	"crypto/sha256"
-	"encoding/gob"
 	"encoding/hex"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
-
-	"gutcheck/internal/store"
 )
 
 type digest [16]byte
-
-// stamp is what a file's metadata says of its content.
-type stamp struct{ Size, Modified, Changed int64 }
-
-func stampOf(info fs.FileInfo) stamp {
-	return stamp{info.Size(), info.ModTime().UnixNano(), changeTime(info)}
-}
-
-// ledger remembers, by path, the content that goes with a stamp.
-type ledger map[string]ledgerEntry
-
-type ledgerEntry struct {
-	Stamp  stamp
-	Digest digest
-}
-
-// readLedger returns an empty ledger for a missing or damaged file: it only saves work.
-func readLedger(path string) ledger {
-	var remembered ledger
-	if content, err := os.ReadFile(path); err != nil || gob.NewDecoder(bytes.NewReader(content)).Decode(&remembered) != nil || remembered == nil {
-		return ledger{}
-	}
-	return remembered
-}
-
-func (l ledger) write(path string) error {
-	var content bytes.Buffer
-	if err := gob.NewEncoder(&content).Encode(l); err != nil {
-		return err
-	}
-	return store.Write(path, content.Bytes())
-}
 
 func digestOf(content []byte) digest {
 	sum := sha256.Sum256(content)
@@ -61,8 +25,10 @@ func digestOf(content []byte) digest {
 func (l *Listing) Hash() {
 	// A file written within one tick of the file system's clock may change again and keep its stamp.
 	const coarsestTick = 2 * time.Second
-	path := filepath.Join(CacheDir(l.Tree.Root), "digests-1")
-	remembered, current, news := readLedger(path), ledger{}, 0
+	settled := time.Now().Add(-coarsestTick).UnixNano()
+	isSettled := func(e *entry) bool { return e.mode.IsRegular() && max(e.stamp.Modified, e.stamp.Changed) < settled }
+	path := filepath.Join(CacheDir(l.Tree.Root), "digests-2")
+	remembered, settles := readLedger(path), false
 	var group errgroup.Group
 	group.SetLimit(2 * runtime.NumCPU())
 	for i := range l.entries {
@@ -70,22 +36,24 @@ func (l *Listing) Hash() {
 		if known, ok := remembered[e.path]; ok && known.Stamp == e.stamp {
 			e.digest = known.Digest
 		} else if e.mode.IsRegular() {
-			news++
+			settles = settles || isSettled(e)
 			group.Go(func() error { e.digest = hashFile(l.Tree.Abs(e.path)); return nil })
 		}
 	}
 	_ = group.Wait()
-	if news == 0 {
+	if !settles {
 		return
 	}
-	settled := time.Now().Add(-coarsestTick).UnixNano()
-	for _, e := range l.entries {
-		if e.mode.IsRegular() && max(e.stamp.Modified, e.stamp.Changed) < settled {
+	current := make(ledger, len(l.entries))
+	for i := range l.entries {
+		if e := &l.entries[i]; isSettled(e) {
 			current[e.path] = ledgerEntry{e.stamp, e.digest}
 		}
 	}
 	_ = current.write(path) // without it the files are read again next time
 }
+
+var buffers = sync.Pool{New: func() any { return new(make([]byte, 32<<10)) }}
 
 func hashFile(path string) digest {
 	file, err := os.Open(path)
@@ -93,8 +61,10 @@ func hashFile(path string) digest {
 		return digest{}
 	}
 	defer file.Close()
-	hash := sha256.New()
-	if _, err := io.Copy(hash, file); err != nil {
+	hash, buffer := sha256.New(), buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	// A bare file would copy itself, with a new buffer each time.
+	if _, err := io.CopyBuffer(hash, struct{ io.Reader }{file}, *buffer); err != nil {
 		return digest{}
 	}
 	return digest(hash.Sum(nil)[:16])
@@ -104,13 +74,16 @@ func hashFile(path string) digest {
 // A file in replaced counts as having that content.
 func (l *Listing) Fingerprint(replaced map[string][]byte) string {
 	hash := sha256.New()
+	var record []byte
 	for _, e := range l.entries {
 		if content, ok := replaced[e.path]; ok {
 			e.digest = digestOf(content)
 		}
 		if !e.mode.IsDir() {
-			_, _ = io.WriteString(hash, e.path+"\x00"+e.link+"\x00")
-			hash.Write(append(e.digest[:], byte(e.mode&0o100)))
+			record = append(append(record[:0], e.path...), 0)
+			record = append(append(record, e.link...), 0)
+			record = append(append(record, e.digest[:]...), byte(e.mode&0o100))
+			hash.Write(record)
 		}
 	}
 	fmt.Fprint(hash, l.installed)

@@ -16,37 +16,38 @@ func isPackageCache(name string) bool {
 	return path.Base(path.Dir(name)) == "node_modules" && slices.Contains(packageCaches, path.Base(name))
 }
 
-// scanPackages lists a node_modules as a folder of links: copying it would be slow, and one link to all of it
+// packages lists a node_modules as a folder of links: copying it would be slow, and one link to all of it
 // would lead workspace packages, and tools' caches, back to the user's tree.
-func (l *Listing) scanPackages(dir string) error {
+func (l *Listing) packages(dir string, into *node) error {
 	children, err := os.ReadDir(l.Tree.Abs(dir))
-	if err != nil {
+	if unreachable(err) {
+		return nil
+	} else if err != nil {
 		return err
 	}
-	l.entries = append(l.entries, entry{path: dir, mode: fs.ModeDir})
-	for _, child := range children {
-		name := path.Join(dir, child.Name())
+	*into = node{entry: entry{path: dir, mode: fs.ModeDir}, content: make([]node, len(children))}
+	for i, each := range children {
+		name := below(dir, each.Name())
 		switch {
 		case isPackageCache(name):
-		case child.IsDir() && (strings.HasPrefix(child.Name(), "@") || child.Name() == ".bin"):
-			if err := l.scanPackages(name); err != nil {
+		case each.IsDir() && (strings.HasPrefix(each.Name(), "@") || each.Name() == ".bin"):
+			if err := l.packages(name, &into.content[i]); err != nil {
 				return err
 			}
 		default:
-			l.entries = append(l.entries, entry{path: name, mode: fs.ModeSymlink, link: l.packageTarget(name, child)})
+			into.content[i] = l.packageLink(name, each)
 		}
 	}
 	return nil
 }
 
-func (l *Listing) packageTarget(name string, child fs.DirEntry) string {
-	if child.Type()&fs.ModeSymlink != 0 {
+func (l *Listing) packageLink(name string, found fs.DirEntry) node {
+	if found.Type()&fs.ModeSymlink != 0 {
 		target, _ := filepath.EvalSymlinks(l.Tree.Abs(name))
 		inside, err := filepath.Rel(l.Tree.Root, target)
 		if err == nil && filepath.IsLocal(inside) && !strings.Contains(inside, "node_modules") {
-			return l.redirect(name, target)
+			return node{entry: entry{path: name, mode: fs.ModeSymlink, link: l.redirect(name, target)}}
 		}
 	}
-	l.noteInstalled(name)
-	return l.Tree.Abs(name)
+	return node{entry: entry{path: name, mode: fs.ModeSymlink, link: l.Tree.Abs(name)}, installed: l.describeInstalled(name)}
 }

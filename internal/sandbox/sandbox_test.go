@@ -11,6 +11,7 @@ import (
 
 	"gutcheck/internal/fixture"
 	"gutcheck/internal/git"
+	"gutcheck/internal/proc"
 	"gutcheck/internal/sandbox"
 	"gutcheck/internal/store"
 )
@@ -116,6 +117,27 @@ func TestSyncUndoesTheLastProbe(t *testing.T) {
 	again, err := os.Stat(filepath.Join(box.Root, "run.sh"))
 	require.NoError(t, err)
 	assert.Equal(t, untouched.ModTime(), again.ModTime())
+}
+
+func TestRepairPutsBackWhatTestsDamaged(t *testing.T) {
+	repo := newProject(t)
+	box := synced(t, repo, map[string][]byte{"added/runtime.js": []byte("guards\n")})
+	repo.Shell("cd " + proc.Quote(box.Root) + `; sleep 0.05; cp -p a.txt kept; echo owe >a.txt; touch -r kept a.txt
+		rm -r added packages node_modules/dep; ln -s ` + proc.Quote(filepath.Join(repo.Dir, "packages")) + ` packages; chmod 0 data`)
+	before := repo.State()
+
+	require.NoError(t, box.Repair(t.Context(), false))
+	assert.Equal(t, "guards\n", content(t, box.Root, "added/runtime.js"))
+	assert.FileExists(t, filepath.Join(box.Root, "data/ignored.json"))
+	assert.FileExists(t, filepath.Join(box.Root, "node_modules/dep"))
+	assert.DirExists(t, filepath.Join(box.Root, "packages"))
+	assert.FileExists(t, filepath.Join(box.Root, "packages/own/index.js"))
+	assert.Equal(t, "owe\n", content(t, box.Root, "a.txt"), "it may be a build's output")
+
+	require.NoError(t, box.Repair(t.Context(), true))
+	assert.Equal(t, "one\n", content(t, box.Root, "a.txt"), "though its size and time are the same")
+	assert.FileExists(t, filepath.Join(box.Root, "kept"))
+	assert.Equal(t, before, repo.State())
 }
 
 func TestNothingIsWrittenThroughALink(t *testing.T) {

@@ -49,35 +49,64 @@ var (
 	}
 )
 
+// node is an entry as a scan finds it. The zero node is something left out.
+type node struct {
+	entry
+	// known is set for a file that git knows of, and installed describes the packages behind a link.
+	known     bool
+	installed []string
+	content   []node
+}
+
+// scanner is one walk of the user's tree.
+type scanner struct {
+	*Listing
+	walkers *walkers
+}
+
 // Scan lists the repository at root. known are the paths that git tracks or would track.
 func Scan(root string, known []string) (*Listing, error) {
-	listing := &Listing{Tree: source.NewTree(root, known)}
-	if err := listing.scanFolder("."); err != nil {
+	listing := &Listing{Tree: source.NewTree(root, known), entries: make([]entry, 0, len(known)+len(known)/4)}
+	walk, top := scanner{listing, newWalkers()}, node{}
+	if err := errors.Join(walk.folder(".", &top), walk.walkers.Wait()); err != nil {
 		return nil, fmt.Errorf("list the repository's files: %w", err)
 	}
-	var present []string
-	for _, e := range listing.entries {
-		if e.mode.IsRegular() && listing.Tree.Has(e.path) {
-			present = append(present, e.path)
-		}
-	}
-	listing.Tree = source.NewTree(root, present)
+	listing.Tree = source.NewTree(root, listing.add(top.content, make([]string, 0, len(known))))
 	return listing, nil
 }
 
-func (l *Listing) scanFolder(dir string) error {
-	children, err := os.ReadDir(l.Tree.Abs(dir))
+// add lists the nodes, in an order that does not depend on the walk's, and appends their known files to present.
+func (l *Listing) add(nodes []node, present []string) []string {
+	for _, found := range nodes {
+		if found.path != "" {
+			l.entries, l.installed = append(l.entries, found.entry), append(l.installed, found.installed...)
+		}
+		if found.known {
+			present = append(present, found.path)
+		}
+		present = l.add(found.content, present)
+	}
+	return present
+}
+
+func (s scanner) folder(dir string, into *node) error {
+	children, err := readFolder(s.Tree.Abs(dir))
 	if err != nil && !unreachable(err) {
 		return err
 	}
-	if dir != "." && l.standsApart(dir, children) {
+	has := func(name string) bool {
+		return dir != "." && slices.ContainsFunc(children, func(each child) bool { return each.name == name })
+	}
+	switch {
+	case has("pyvenv.cfg") || has("conda-meta"):
+		*into = s.pythonEnvironment(dir)
+		return nil
+	case has(".git") && s.isIgnoredWorkTree(dir):
 		return nil
 	}
-	if dir != "." {
-		l.entries = append(l.entries, entry{path: dir, mode: fs.ModeDir})
-	}
-	for _, child := range children {
-		if err := l.scanChild(path.Join(dir, child.Name()), child); err != nil && !unreachable(err) {
+	*into = node{entry: entry{path: dir, mode: fs.ModeDir}, content: make([]node, len(children))}
+	for i, each := range children {
+		if err := s.child(below(dir, each.name), each, &into.content[i]); err != nil && !unreachable(err) {
 			return err
 		}
 	}
@@ -89,52 +118,39 @@ func unreachable(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission)
 }
 
-// standsApart links a Python environment as a whole, and leaves out an ignored checkout of another work tree.
-func (l *Listing) standsApart(dir string, children []fs.DirEntry) bool {
-	has := func(name string) bool {
-		return slices.ContainsFunc(children, func(child fs.DirEntry) bool { return child.Name() == name })
-	}
-	if has("pyvenv.cfg") || has("conda-meta") {
-		l.entries = append(l.entries, entry{path: dir, mode: fs.ModeSymlink, link: l.Tree.Abs(dir)})
-		for _, pattern := range []string{"lib/*/site-packages", "Lib/site-packages"} {
-			folders, _ := fs.Glob(os.DirFS(l.Tree.Abs(dir)), pattern)
-			for _, folder := range folders {
-				l.noteInstalled(path.Join(dir, folder))
-			}
+// pythonEnvironment is linked as a whole.
+func (l *Listing) pythonEnvironment(dir string) node {
+	found := node{entry: entry{path: dir, mode: fs.ModeSymlink, link: l.Tree.Abs(dir)}}
+	for _, pattern := range []string{"lib/*/site-packages", "Lib/site-packages"} {
+		folders, _ := fs.Glob(os.DirFS(l.Tree.Abs(dir)), pattern)
+		for _, folder := range folders {
+			found.installed = append(found.installed, l.describeInstalled(path.Join(dir, folder))...)
 		}
-		return true
 	}
-	if !has(".git") || l.Tree.Has(dir) {
-		return false
-	}
-	return strings.Contains(string(l.Tree.Read(path.Join(dir, ".git"))), "/worktrees/")
+	return found
 }
 
-func (l *Listing) scanChild(name string, child fs.DirEntry) error {
+func (l *Listing) isIgnoredWorkTree(dir string) bool {
+	return !l.Tree.Has(dir) && strings.Contains(string(l.Tree.Read(path.Join(dir, ".git"))), "/worktrees/")
+}
+
+func (s scanner) child(name string, found child, into *node) error {
 	switch {
-	case l.isCache(name):
-		return nil
-	case child.Name() == "node_modules" && isFolder(l.Tree.Abs(name)) && !l.holdsFixtures(name):
-		return l.scanPackages(name)
-	case child.IsDir():
-		return l.scanFolder(name)
-	case child.Type()&fs.ModeSymlink != 0:
-		target, err := os.Readlink(l.Tree.Abs(name))
-		l.entries = append(l.entries, entry{path: name, mode: fs.ModeSymlink, link: l.redirect(name, target)})
+	case s.isCache(name):
+	case found.name == "node_modules" && isFolder(s.Tree.Abs(name)) && !s.holdsFixtures(name):
+		return s.walkers.visit(func() error { return s.packages(name, into) })
+	case found.mode.IsDir():
+		return s.walkers.visit(func() error { return s.folder(name, into) })
+	case found.mode&fs.ModeSymlink != 0:
+		target, err := os.Readlink(s.Tree.Abs(name))
+		into.entry = entry{path: name, mode: fs.ModeSymlink, link: s.redirect(name, target)}
 		return err
-	case !child.Type().IsRegular():
-		return nil
+	case found.mode.IsRegular():
+		into.entry, into.known = entry{path: name, mode: found.mode, stamp: found.stamp}, s.Tree.Has(name)
+		if found.stamp.Size > largestCopied && !into.known {
+			into.mode, into.link, into.installed = fs.ModeSymlink, s.Tree.Abs(name), s.describeInstalled(name)
+		}
 	}
-	info, err := child.Info()
-	if err != nil {
-		return err
-	}
-	found := entry{path: name, mode: info.Mode().Perm(), stamp: stampOf(info)}
-	if info.Size() > largestCopied && !l.Tree.Has(name) {
-		found.mode, found.link = fs.ModeSymlink, l.Tree.Abs(name)
-		l.noteInstalled(name)
-	}
-	l.entries = append(l.entries, found)
 	return nil
 }
 
@@ -174,10 +190,13 @@ func (l *Listing) redirect(name, target string) string {
 	return relative
 }
 
-func (l *Listing) noteInstalled(name string) {
-	if info, err := os.Stat(l.Tree.Abs(name)); err == nil {
-		l.installed = append(l.installed, fmt.Sprint(name, info.Size(), info.ModTime().UnixNano()))
+// describeInstalled returns what stands for a linked file or folder in the fingerprint: nothing, if it is gone.
+func (l *Listing) describeInstalled(name string) []string {
+	info, err := os.Stat(l.Tree.Abs(name))
+	if err != nil {
+		return nil
 	}
+	return []string{fmt.Sprint(name, info.Size(), info.ModTime().UnixNano())}
 }
 
 func isFolder(path string) bool {

@@ -26,7 +26,13 @@ func (c *Copy) Sync(ctx context.Context, overlay map[string][]byte) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(c.update(ctx, wanted, true), c.lendGit(ctx)); err != nil {
+	c.entries, c.positions = wanted, make(map[string]int, len(wanted))
+	for i := range wanted {
+		c.positions[wanted[i].path] = i
+	}
+	lent := make(chan error, 1)
+	go func() { lent <- c.lendGit(ctx) }()
+	if err := errors.Join(c.update(ctx, addedToo), <-lent); err != nil {
 		return cannotWrite(err)
 	}
 	return nil
@@ -34,19 +40,11 @@ func (c *Copy) Sync(ctx context.Context, overlay map[string][]byte) error {
 
 // Repair puts back what tests removed, and with changedToo what they rewrote. It leaves what they added.
 func (c *Copy) Repair(ctx context.Context, changedToo bool) error {
-	wanted, err := c.wanted()
-	if err != nil {
-		return err
+	how := removedOnly
+	if changedToo {
+		how = rewrittenToo
 	}
-	wanted = slices.DeleteFunc(wanted, func(e entry) bool {
-		if changedToo || e.mode.IsDir() {
-			return false
-		}
-		_, err := os.Lstat(c.abs(e.path))
-		return err == nil
-	})
-	err = errors.Join(os.MkdirAll(c.State, 0o700), os.MkdirAll(c.Temp, 0o700), c.update(ctx, wanted, false))
-	if err != nil {
+	if err := errors.Join(os.MkdirAll(c.State, 0o700), os.MkdirAll(c.Temp, 0o700), c.update(ctx, how)); err != nil {
 		return cannotWrite(err)
 	}
 	return nil
@@ -90,23 +88,20 @@ func (c *Copy) wanted() ([]entry, error) {
 	}), nil
 }
 
-func (c *Copy) update(ctx context.Context, wanted []entry, prune bool) error {
+func (c *Copy) update(ctx context.Context, how strictness) error {
 	if err := os.MkdirAll(c.Root, 0o755); err != nil {
 		return err
 	}
-	missing := make(map[string]entry, len(wanted))
-	for _, e := range wanted {
-		missing[e.path] = e
-	}
-	if err := c.compare(".", missing, prune); err != nil || len(missing) == 0 {
+	missing, err := c.compare(how)
+	if err != nil || len(missing) == 0 {
 		return err
 	}
 	var mutex sync.Mutex
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(2 * runtime.NumCPU())
-	for _, e := range wanted {
-		if _, isMissing := missing[e.path]; !isMissing || ctx.Err() != nil {
-			continue
+	for _, e := range missing {
+		if ctx.Err() != nil {
+			break
 		}
 		if e.mode.IsDir() {
 			if err := os.Mkdir(c.abs(e.path), 0o755); err != nil {
@@ -128,47 +123,6 @@ func (c *Copy) update(ctx context.Context, wanted []entry, prune bool) error {
 		return err
 	}
 	return c.written.write(c.ledgerPath())
-}
-
-// compare takes what is already right in a folder out of missing, and removes what is wrong.
-func (c *Copy) compare(dir string, missing map[string]entry, prune bool) error {
-	children, err := os.ReadDir(c.abs(dir))
-	if err != nil {
-		return err
-	}
-	for _, child := range children {
-		name := path.Join(dir, child.Name())
-		want, isWanted := missing[name]
-		switch {
-		case isWanted && c.matches(want, child):
-			delete(missing, name)
-			if child.IsDir() {
-				err = c.compare(name, missing, prune)
-			}
-		case isWanted || (prune && !c.listing.isCache(name) && !isPackageCache(name)):
-			delete(c.written, name)
-			err = removeAll(c.abs(name))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (c *Copy) matches(want entry, found fs.DirEntry) bool {
-	if found.Type() != want.mode.Type() {
-		return false
-	}
-	if want.link != "" {
-		target, _ := os.Readlink(c.abs(want.path))
-		return target == want.link
-	}
-	info, err := found.Info()
-	if err != nil || found.IsDir() {
-		return err == nil && info.Mode().Perm()&0o700 == 0o700
-	}
-	return info.Mode().Perm() == want.mode && c.written[want.path] == ledgerEntry{stampOf(info), want.digest}
 }
 
 func (c *Copy) create(e entry) (stamp, error) {
@@ -195,9 +149,5 @@ func (c *Copy) create(e entry) (stamp, error) {
 	if err = errors.Join(err, file.Chmod(e.mode), file.Close()); err != nil {
 		return stamp{}, err
 	}
-	info, err := os.Lstat(c.abs(e.path))
-	if err != nil {
-		return stamp{}, err
-	}
-	return stampOf(info), nil
+	return stampAt(c.abs(e.path))
 }
