@@ -1,11 +1,14 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
 	"path/filepath"
 	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"gutcheck/internal/catalog"
 	"gutcheck/internal/git"
@@ -36,25 +39,42 @@ func readInputs(ctx context.Context, options Options) (*inputs, error) {
 	if in.excluded, err = catalog.Excluder(options.Exclude, in.shown); err != nil {
 		return nil, err
 	}
-	if options.Since != "" {
-		if in.base, err = repo.MergeBase(ctx, options.Since); err != nil {
-			return nil, err
-		}
-		in.changedPaths = sync.OnceValues(func() ([]string, error) { return repo.Changed(ctx, in.base) })
-		go in.changedPaths() //nolint:errcheck // whoever waits for it gets the error
-	}
-	known, err := repo.Files(ctx)
+	known, err := in.askGit(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if in.listing, err = sandbox.Scan(repo.Root, known); err != nil {
 		return nil, err
 	}
-	in.listing.Hash()
-	in.fingerprint = shortHash(in.base, in.listing.Fingerprint(nil))
 	in.listing.Tree.Env = options.Env
 	in.catalog = &catalog.Catalog{Tree: in.listing.Tree, Excluded: in.excluded}
+	in.listing.Hash()
+	in.fingerprint = shortHash(in.base, in.listing.Fingerprint(nil))
 	return in, nil
+}
+
+// askGit finds the base and returns the files that git knows of. It leaves git at work on which of them changed.
+func (in *inputs) askGit(ctx context.Context) ([]string, error) {
+	var known, untracked []string
+	var listing errgroup.Group
+	listing.Go(func() (err error) {
+		known, untracked, err = in.repo.FilesAndUntracked(ctx)
+		return err
+	})
+	var err error
+	if in.options.Since != "" {
+		in.base, err = in.repo.MergeBase(ctx, in.options.Since)
+	}
+	if in.base != "" {
+		tracked := sync.OnceValues(func() ([]string, error) { return in.repo.ChangedTracked(ctx, in.base) })
+		go tracked() //nolint:errcheck // whoever waits for it gets the error
+		in.changedPaths = func() ([]string, error) {
+			paths, err := tracked()
+			return git.Union(paths, untracked), err
+		}
+	}
+	err = cmp.Or(err, listing.Wait())
+	return known, err
 }
 
 // shown makes a path relative to the probed folder.

@@ -2,12 +2,15 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // Head returns the commit that is checked out, or "" in a repository with no commit.
@@ -46,22 +49,51 @@ func (r Repo) MergeBase(ctx context.Context, ref string) (string, error) {
 // Files lists the tracked files and the untracked ones that are not ignored. Some may be deleted, or be folders
 // that hold another repository.
 func (r Repo) Files(ctx context.Context) ([]string, error) {
-	out, err := r.Pipe(ctx, nil, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-	return fields(out), err
+	all, _, err := r.FilesAndUntracked(ctx)
+	return all, err
+}
+
+// FilesAndUntracked is Files, and also returns those of them that are not tracked.
+func (r Repo) FilesAndUntracked(ctx context.Context) (all, untracked []string, err error) {
+	out, err := r.Pipe(ctx, nil, "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
+	all = fields(out)
+	for i, record := range all {
+		tag, path, _ := strings.Cut(record, " ")
+		if all[i] = path; tag == "?" {
+			untracked = append(untracked, path)
+		}
+	}
+	return all, untracked, err
 }
 
 // Changed lists, sorted, the paths that may differ between base and the working tree: edited, added, deleted
 // or untracked. A file that was only touched may be among them, since the index is left alone.
 func (r Repo) Changed(ctx context.Context, base string) ([]string, error) {
-	// Plumbing, so that no diff setting of the user's applies.
-	tracked, err := r.Pipe(ctx, nil, "diff-index", "-z", "--name-only", "--no-renames", "--ignore-submodules", base, "--")
-	if err != nil {
+	var untracked []byte
+	var others errgroup.Group
+	others.Go(func() (err error) {
+		untracked, err = r.Pipe(ctx, nil, "ls-files", "-z", "--others", "--exclude-standard")
+		return err
+	})
+	tracked, err := r.ChangedTracked(ctx, base)
+	if err = cmp.Or(err, others.Wait()); err != nil {
 		return nil, err
 	}
-	untracked, err := r.Pipe(ctx, nil, "ls-files", "-z", "--others", "--exclude-standard")
-	paths := append(fields(tracked), fields(untracked)...)
+	return Union(tracked, fields(untracked)), nil
+}
+
+// ChangedTracked is Changed less the untracked files.
+func (r Repo) ChangedTracked(ctx context.Context, base string) ([]string, error) {
+	// Plumbing, so that no diff setting of the user's applies.
+	out, err := r.Pipe(ctx, nil, "diff-index", "-z", "--name-only", "--no-renames", "--ignore-submodules", base, "--")
+	return fields(out), err
+}
+
+// Union returns each path of two lists once, sorted.
+func Union(a, b []string) []string {
+	paths := slices.Concat(a, b)
 	slices.Sort(paths)
-	return slices.Compact(paths), err
+	return slices.Compact(paths)
 }
 
 // Contents returns the content at a commit of those paths that were regular files there.
@@ -113,5 +145,8 @@ func (r Repo) blobs(ctx context.Context, commit string, paths []string) (map[str
 }
 
 func fields(out []byte) []string {
-	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })
+	if len(out) == 0 {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00")
 }
