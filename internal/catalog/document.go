@@ -89,10 +89,16 @@ func (c *Catalog) Reading(document *Document, test *source.Test) steps.Reading {
 func (c *Catalog) Files(role source.Role) []string {
 	type filesKey struct{}
 	return source.Cached(c.Tree, filesKey{}, func() map[source.Role][]string {
+		roles := make([]source.Role, len(c.Tree.Paths))
+		Each(c.Tree.Paths, func(i int, path string) {
+			if _, roles[i] = langs.For(path); roles[i] != source.Foreign && c.Excluded(path) {
+				roles[i] = source.Foreign
+			}
+		})
 		byRole := map[source.Role][]string{}
-		for _, path := range c.Tree.Paths {
-			if _, role := langs.For(path); role != source.Foreign && !c.Excluded(path) {
-				byRole[role] = append(byRole[role], path)
+		for i, role := range roles {
+			if role != source.Foreign {
+				byRole[role] = append(byRole[role], c.Tree.Paths[i])
 			}
 		}
 		return byRole

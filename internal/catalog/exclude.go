@@ -22,6 +22,9 @@ func Excluder(globs []string, shown func(string) string) (func(string) bool, err
 		patterns = append(patterns, glob, glob+"/**")
 	}
 	return func(file string) bool {
-		return slices.ContainsFunc(patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, shown(file)) })
+		if len(patterns) > 0 {
+			file = shown(file)
+		}
+		return slices.ContainsFunc(patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, file) })
 	}, nil
 }

@@ -22,9 +22,15 @@ var (
 	outerTestFolders    = []string{"spec", "specs", "e2e"}
 	sourceFolders       = []string{"src", "lib", "app"}
 
-	ignoredStem = compile(`[.-](min|bundle)$|\.(d|generated|gen|stories|test-d|spec-d|bench|fixtures?)$|_pb$|^\.pnp`)
-	toolStem    = compile(`\.(config|conf|workspace)(\.\w+)?$|^\.|^(?i:gulpfile|gruntfile)`)
-	testStem    = compile(`[._-]test$|\.(tests|spec|e2e|e2e-spec|cy)$|^tests?$|^(setupTests|(jest|vitest|mocha|test)[.-]setup|test-?([uU]tils|[hH]elpers?))$`)
+	// Role is asked of every file in the repository, and a pattern that is not anchored at its start is slow.
+	ignoredEndings = []string{
+		".min", "-min", ".bundle", "-bundle", ".d", ".generated", ".gen", ".stories", ".test-d", ".spec-d", ".bench",
+		".fixture", ".fixtures", "_pb",
+	}
+	testEndings = []string{".test", "_test", "-test", ".tests", ".spec", ".e2e", ".e2e-spec", ".cy"}
+	testStem    = compile(`^(tests?|setupTests|(jest|vitest|mocha|test)[.-]setup|test-?([uU]tils|[hH]elpers?))$`)
+	toolStem    = compile(`^(\.|(?i:gulpfile|gruntfile))`)
+	configStem  = compile(`\.(config|conf|workspace)(\.\w+)?$`)
 )
 
 // Role implements source.Language.
@@ -34,7 +40,8 @@ func (Language) Role(name string) source.Role {
 		return source.Foreign
 	}
 	stem := strings.TrimSuffix(path.Base(name), extension)
-	isTest, inSources := testStem().MatchString(stem), false
+	endsIn := func(ending string) bool { return strings.HasSuffix(stem, ending) }
+	isTest, inSources := slices.ContainsFunc(testEndings, endsIn) || testStem().MatchString(stem), false
 	role := source.Production
 	for folder := range strings.SplitSeq(path.Dir(name), "/") {
 		switch {
@@ -52,7 +59,8 @@ func (Language) Role(name string) source.Role {
 	switch {
 	case isTest:
 		return source.TestCode
-	case ignoredStem().MatchString(stem), !inSources && toolStem().MatchString(stem):
+	case slices.ContainsFunc(ignoredEndings, endsIn), strings.HasPrefix(stem, ".pnp"),
+		!inSources && (toolStem().MatchString(stem) || configStem().MatchString(stem)):
 		return source.Ignored
 	}
 	return role

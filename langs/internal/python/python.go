@@ -4,7 +4,6 @@ package python
 import (
 	"path"
 	"regexp"
-	"strings"
 
 	"gutcheck/internal/source"
 	"gutcheck/langs/internal/syntax"
@@ -14,10 +13,6 @@ import (
 type Language struct{}
 
 var (
-	ignoredPath = regexp.MustCompile(`(^|/)(node_modules|site-packages|_?vendor|_vendored|third_party|testdata|__pycache__|` +
-		`\.?venv|\.tox|\.nox|\.eggs|build/lib[^/]*)/|(^|/)(noxfile|[^/]*_pb2|[^/]*_pb2_grpc)\.py$|(^|/)docs?/(source/)?conf\.py$`)
-	testPath = regexp.MustCompile(`(^|/)(tests?|__tests__|(unit|integration|functional|e2e)_tests?)/|^testing/|` +
-		`(^|/)(test_[^/]*|[^/]*_tests?|tests|conftest)\.py$`)
 	generatedHeader = regexp.MustCompile(`(?i)@generated|do not (edit|modify)|^(code )?(auto-?)?generated (by|from|with)|` +
 		`file (is|was) (auto-?|automatically )?generated`)
 	importsSetup      = regexp.MustCompile(`(?m)^\s*(from|import) (setuptools|distutils)\b`)
@@ -26,21 +21,6 @@ var (
 
 // Name is the language's name.
 func (Language) Name() string { return "python" }
-
-// Role classifies a file by its path.
-func (Language) Role(name string) source.Role {
-	switch {
-	case strings.HasSuffix(name, ".pyi"):
-		return source.Ignored
-	case !strings.HasSuffix(name, ".py"):
-		return source.Foreign
-	case ignoredPath.MatchString(name):
-		return source.Ignored
-	case testPath.MatchString(name):
-		return source.TestCode
-	}
-	return source.Production
-}
 
 // Parse lists a file's functions, tests and comments.
 func (l Language) Parse(tree *source.Tree, name string, content []byte) (*source.File, error) {

@@ -12,13 +12,13 @@ import (
 
 var (
 	testFile      = regexp.MustCompile(`(^|/)(test_[^/]*|[^/]*_test)\.py$`)
-	foreignFolder = regexp.MustCompile(`(^|/)(node_modules|site-packages|_?vendor|third_party|testdata|fixtures|\.[^/]+)/`)
 	testFolder    = regexp.MustCompile(`(^|/)tests?(/|$)`)
 	pytestSection = regexp.MustCompile(`(?m)^\W*\[\s*(tool[.:])?pytest[\].\s]`)
 
-	ownConfigs    = []string{"pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml"}
-	sharedConfigs = []string{"pyproject.toml", "tox.ini", "setup.cfg"}
-	manifests     = []string{"pyproject.toml", "setup.py", "setup.cfg", "Pipfile", "requirements.txt", "manage.py"}
+	foreignFolders = []string{"node_modules", "site-packages", "vendor", "_vendor", "third_party", "testdata", "fixtures"}
+	ownConfigs     = []string{"pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml"}
+	sharedConfigs  = []string{"pyproject.toml", "tox.ini", "setup.cfg"}
+	manifests      = []string{"pyproject.toml", "setup.py", "setup.cfg", "Pipfile", "requirements.txt", "manage.py"}
 )
 
 type projectsKey struct{ forced bool }
@@ -29,16 +29,31 @@ func (Runner) Detect(tree *source.Tree, forced bool) []string {
 		projects := map[string]bool{}
 		owners := map[string]owner{}
 		for _, file := range tree.Paths {
-			if !strings.HasSuffix(file, ".py") || foreignFolder.MatchString(file) {
+			if !strings.HasSuffix(file, ".py") || isForeign(path.Dir(file)) {
 				continue
 			}
 			// A project that configures pytest may name its tests in any way.
-			if found := ownerOf(tree, path.Dir(file), owners); forced || found.configured || testFile.MatchString(file) {
+			if found := ownerOf(tree, path.Dir(file), owners); forced || found.configured || isTestFile(file) {
 				projects[found.dir] = true
 			}
 		}
 		return slices.Sorted(maps.Keys(projects))
 	})
+}
+
+// isTestFile spares most of a large repository's files the pattern, which is slow.
+func isTestFile(file string) bool {
+	name := path.Base(file)
+	return strings.Contains(name, "test") && testFile.MatchString(name)
+}
+
+func isForeign(dir string) bool {
+	for folder := range strings.SplitSeq(dir, "/") {
+		if slices.Contains(foreignFolders, folder) || (folder != "." && strings.HasPrefix(folder, ".")) {
+			return true
+		}
+	}
+	return false
 }
 
 // owner is the project that a folder belongs to.
@@ -88,7 +103,10 @@ func nestedProjects(tree *source.Tree, dir string) []string {
 func fallbackPath(tree *source.Tree, dir string) []string {
 	folders := []string{dir}
 	for _, file := range tree.Under(dir) {
-		if place := testFolder.FindStringIndex(file); place != nil && testFile.MatchString(file) {
+		if !isTestFile(file) {
+			continue
+		}
+		if place := testFolder.FindStringIndex(file); place != nil {
 			parent := path.Clean(file[:place[0]])
 			if source.Within(parent, dir) && !slices.Contains(folders, parent) && !tree.Has(path.Join(parent, "__init__.py")) {
 				folders = append(folders, parent)
