@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -28,6 +29,8 @@ type feeProject struct {
 	b        testing.TB
 	template *template.Template
 	fees     []fee
+	// weighed, if set, is told the peak memory of each probe's own process.
+	weighed func(megabytes float64)
 }
 
 type fee struct{ N, Limit, Want int }
@@ -68,12 +71,43 @@ func (p *feeProject) edit(count int) {
 func (p *feeProject) probe(flags ...string) (probe.Report, time.Duration) {
 	cmd := p.Command(append([]string{"--since", "base", "--json"}, flags...)...)
 	started := time.Now()
-	result := fixture.Finish(p.b, cmd)
+	result := p.finish(cmd)
 	elapsed := time.Since(started)
 	var report probe.Report
 	require.NoError(p.b, json.Unmarshal([]byte(result.Stdout), &report), result.Stderr)
 	require.Equal(p.b, len(p.fees), report.Summary.Proven, result.Stdout)
 	return report, elapsed
+}
+
+func (p *feeProject) finish(cmd *exec.Cmd) fixture.Result {
+	if p.weighed == nil {
+		return fixture.Finish(p.b, cmd)
+	}
+	var stdout, stderr strings.Builder
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	require.NoError(p.b, cmd.Start())
+	ended := make(chan error)
+	go func() { ended <- cmd.Wait() }()
+	for peak, ticks := 0.0, time.Tick(10*time.Millisecond); ; {
+		select {
+		case <-ticks:
+			peak = max(peak, peakMegabytes(cmd.Process.Pid))
+		case err := <-ended:
+			require.NoError(p.b, err, stderr.String())
+			p.weighed(peak)
+			return fixture.Result{Stdout: stdout.String(), Stderr: stderr.String()}
+		}
+	}
+}
+
+// peakMegabytes is the most that a live process has had resident, or 0 without /proc. What wait reports of
+// an ended one would count its children too.
+func peakMegabytes(pid int) float64 {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	_, line, _ := strings.Cut(string(status), "VmHWM:")
+	var kibibytes float64
+	_, _ = fmt.Sscan(line, &kibibytes)
+	return kibibytes * 1024 / 1e6
 }
 
 func (p *feeProject) time(flags ...string) time.Duration {
@@ -162,13 +196,28 @@ func BenchmarkTwoHundredFunctions(b *testing.B) {
 	})
 }
 
-// BenchmarkLargeRepository times a diff of one function among 50,000 source files and a large node_modules.
-func BenchmarkLargeRepository(b *testing.B) {
-	p, times := newFeeProject(b, "vitest", 1), timings{}
+// addBulk commits 50,000 source files, and installs 1,000 more packages of 30 files each.
+func (p *feeProject) addBulk() {
 	for i := range 50_000 {
 		p.Write(fmt.Sprintf("lib/part%d/module%d.js", i/100, i), fmt.Sprintf("export function helper%d(x) {\n  return x + %d;\n}\n", i, i))
 	}
-	p.Shell("git -c gc.auto=0 add lib && git -c gc.auto=0 commit -q -m library && git tag -f base && sleep 2")
+	for i := range 1000 {
+		p.Write(fmt.Sprintf("node_modules/package%d/package.json", i), fmt.Sprintf(`{"name": "package%d", "version": "1.0.0"}`, i))
+		for j := range 29 {
+			p.Write(fmt.Sprintf("node_modules/package%d/lib/module%d.js", i, j), "module.exports = {};\n")
+		}
+	}
+	// Neither git nor gutcheck trusts the time stamp of a file that was just written.
+	p.Shell("sleep 2 && git -c gc.auto=0 add lib && git -c gc.auto=0 commit -q -m library && git tag -f base")
+}
+
+// BenchmarkLargeRepository times a diff of one function among 50,000 source files and a large node_modules.
+// On Linux it also gives the peak memory of gutcheck's own process, in the first probe and in the later ones.
+func BenchmarkLargeRepository(b *testing.B) {
+	p, times := newFeeProject(b, "vitest", 1), timings{}
+	var peaks []float64
+	p.weighed = func(megabytes float64) { peaks = append(peaks, megabytes) }
+	p.addBulk()
 	p.timeFloor()
 	p.time()
 	for b.Loop() {
@@ -178,4 +227,8 @@ func BenchmarkLargeRepository(b *testing.B) {
 	}
 	times.report(b)
 	b.ReportMetric(times.median("probe")-times.median("floor"), "added-s")
+	if runtime.GOOS == "linux" {
+		b.ReportMetric(peaks[0], "first-peak-MB")
+		b.ReportMetric(slices.Max(peaks[1:]), "peak-MB")
+	}
 }
