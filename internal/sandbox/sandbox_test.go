@@ -101,7 +101,7 @@ func TestLinksLeadIntoTheCopyOrWhereTheyDid(t *testing.T) {
 
 func TestSyncUndoesTheLastProbe(t *testing.T) {
 	repo := newProject(t)
-	box := synced(t, repo, map[string][]byte{"a.txt": []byte("two\n"), "added/runtime.js": nil})
+	box := synced(t, repo, map[string][]byte{"a.txt": []byte("two\n"), "added/runtime.js": {}})
 	assert.Equal(t, "two\n", content(t, box.Root, "a.txt"))
 	assert.Equal(t, "one\n", repo.Read("a.txt"))
 	untouched, err := os.Stat(filepath.Join(box.Root, "run.sh"))
@@ -143,9 +143,9 @@ func TestRepairPutsBackWhatTestsDamaged(t *testing.T) {
 func TestNothingIsWrittenThroughALink(t *testing.T) {
 	repo := newProject(t)
 	box := synced(t, repo, nil)
-	assert.ErrorContains(t, box.Sync(t.Context(), map[string][]byte{"node_modules/dep/x.js": nil}), "is a link")
-	assert.ErrorContains(t, box.Sync(t.Context(), map[string][]byte{"absolute": nil}), "is a link")
-	assert.ErrorContains(t, box.Sync(t.Context(), map[string][]byte{"../x": nil}), "outside the repository")
+	assert.ErrorContains(t, box.Sync(t.Context(), map[string][]byte{"node_modules/dep/x.js": {}}), "is a link")
+	assert.ErrorContains(t, box.Sync(t.Context(), map[string][]byte{"absolute": {}}), "is a link")
+	assert.ErrorContains(t, box.Sync(t.Context(), map[string][]byte{"../x": {}}), "outside the repository")
 }
 
 func TestTheCopyHasItsOwnGit(t *testing.T) {
