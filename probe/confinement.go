@@ -41,6 +41,15 @@ func (l *lab) deniedAbove(message string) bool {
 	return above
 }
 
+// mayAttachAgents reports whether Landlock would keep a JVM from taking an agent, as mocking libraries need. The JVM
+// listens for one in /tmp, whatever TMPDIR says, and its failure names no refusal. Our own JVM runners load it up front.
+func (l *lab) mayAttachAgents() bool {
+	return l.options.TestCommand != "" && source.Within(l.repo.Root, "/tmp") &&
+		slices.ContainsFunc(l.catalog.Files(source.TestCode), func(file string) bool {
+			return slices.Contains([]string{".java", ".kt"}, filepath.Ext(file))
+		})
+}
+
 func (l *lab) unconfine() {
 	l.closeSessions()
 	l.launcher.Close()

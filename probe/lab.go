@@ -47,6 +47,9 @@ func openLab(ctx context.Context, in *inputs) (*lab, error) {
 	if cache, err := filepath.EvalSymlinks(store.CacheDir()); err == nil && source.Within(filepath.ToSlash(in.repo.Root), filepath.ToSlash(cache)) {
 		l.launcher.ReadOnly = "" // a planted project, beside which tools must be able to make their caches
 	}
+	if l.mayAttachAgents() {
+		l.launcher.ReadOnly = ""
+	}
 	return l, nil
 }
 
