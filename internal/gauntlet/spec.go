@@ -61,7 +61,7 @@ func (in *inspection) scenarios() ([]string, error) {
 
 // scenarioNames counts an outline as one scenario. Each needs steps, and a name by which qa can report on it.
 func scenarioNames(feature []byte) ([]string, error) {
-	document, err := gherkin.ParseGherkinDocument(bytes.NewReader(feature), (&messages.Incrementing{}).NewId)
+	document, err := gherkin.ParseGherkinDocument(bytes.NewReader(bytes.ToValidUTF8(feature, []byte("\uFFFD"))), (&messages.Incrementing{}).NewId)
 	if err != nil || document.Feature == nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
+	"time"
 
 	sitter "github.com/smacker/go-tree-sitter"
 
@@ -16,6 +17,10 @@ import (
 // MaxDepth is the deepest nesting that Parse accepts, far above what people write, so that walks cannot
 // exhaust the stack.
 const MaxDepth = 5000
+
+// patience is the time that the parser gets for each MiB begun, of which real code needs under a second. Ambiguous or
+// broken text can take it minutes.
+const patience = 10 * time.Second
 
 // Node is a syntax node, copied out of the parser so that walking it costs no cgo calls.
 // The methods that look something up accept a nil Node, so they can be chained.
@@ -41,12 +46,40 @@ func Parse(grammar *sitter.Language, content []byte) (*Node, error) {
 // ParseMasked parses masked, a copy of content of the same length in which syntax that the grammar does not know
 // was blanked out. The nodes' text comes from content.
 func ParseMasked(grammar *sitter.Language, content, masked []byte) (*Node, error) {
+	return parseWithin(patience+patience*time.Duration(len(masked)>>20), grammar, content, masked)
+}
+
+// parseWithin leaves the parser behind at the limit, since it does not look at its own clock in its slowest steps.
+func parseWithin(limit time.Duration, grammar *sitter.Language, content, masked []byte) (*Node, error) {
+	type parsed struct {
+		root *Node
+		err  error
+	}
+	done := make(chan parsed, 1)
+	go func() {
+		root, err := parse(limit, grammar, content, masked)
+		done <- parsed{root, err}
+	}()
+	select {
+	case result := <-done:
+		return result.root, result.err
+	case <-time.After(limit):
+		return nil, tooSlow(limit)
+	}
+}
+
+func tooSlow(limit time.Duration) error {
+	return fmt.Errorf("the parser made no sense of it in %s", limit)
+}
+
+func parse(limit time.Duration, grammar *sitter.Language, content, masked []byte) (*Node, error) {
 	parser := sitter.NewParser()
 	defer parser.Close()
 	parser.SetLanguage(grammar)
+	parser.SetOperationLimit(int(limit.Microseconds()))
 	tree, err := parser.ParseCtx(context.Background(), nil, masked)
 	if err != nil {
-		return nil, fmt.Errorf("parse: %w", err)
+		return nil, tooSlow(limit)
 	}
 	defer tree.Close()
 	cursor := sitter.NewTreeCursor(tree.RootNode())

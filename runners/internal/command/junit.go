@@ -102,10 +102,16 @@ var (
 	cancelled = regexp.MustCompile(`cancelledByParent|test abort|\(unknown\)`)
 )
 
+// longestTest bounds a believable duration. Time limits are made from them, and a clock that was set can give any.
+const longestTest = 24 * time.Hour
+
 // outcome reads the kind of a failure from its text, since most runners file every exception under failure.
 func (c testCase) outcome() trial.Outcome {
 	seconds, _ := strconv.ParseFloat(strings.ReplaceAll(c.Seconds, ",", ""), 64)
-	outcome := trial.Outcome{Status: trial.Passed, Duration: time.Duration(seconds * float64(time.Second))}
+	outcome := trial.Outcome{Status: trial.Passed}
+	if seconds > 0 && seconds < longestTest.Seconds() {
+		outcome.Duration = time.Duration(seconds * float64(time.Second))
+	}
 	problems := slices.Concat(c.Failures, c.Errors)
 	if c.Skipped != nil {
 		outcome.Status = trial.Skipped

@@ -24,7 +24,10 @@ func (Dialect) Extension() string { return ".kt" }
 
 // Read parses a file.
 func (Dialect) Read(content []byte) (*jvm.Unit, error) {
-	masked := mask(content)
+	masked, err := mask(content)
+	if err != nil {
+		return nil, err
+	}
 	root, err := syntax.ParseMasked(grammar.GetLanguage(), content, masked)
 	if err != nil {
 		return nil, err

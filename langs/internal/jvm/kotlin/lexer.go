@@ -8,7 +8,13 @@ type lexer struct {
 	// masked loses the dollars of a string with a prefix of dollars; code loses all comments and literals.
 	masked, code []byte
 	at           int
+	// templates counts the string templates around at, and tooDeep is set once they were more than mostTemplates.
+	templates int
+	tooDeep   bool
 }
+
+// mostTemplates keeps clear of 1,024 strings within strings, at which the grammar aborts the process.
+const mostTemplates = 500
 
 func (l *lexer) run() []byte {
 	for l.at < len(l.text) {
@@ -103,6 +109,11 @@ func (l *lexer) literal(templates bool) {
 }
 
 func (l *lexer) template() {
+	if l.templates == mostTemplates {
+		l.at, l.tooDeep = len(l.text), true
+	}
+	l.templates++
+	defer func() { l.templates-- }()
 	for depth := 1; depth > 0 && l.at < len(l.text); {
 		switch {
 		case l.take("}"):

@@ -2,6 +2,7 @@ package kotlin
 
 import (
 	"bytes"
+	"fmt"
 	"regexp"
 	"slices"
 )
@@ -49,9 +50,13 @@ func closing(code []byte, start int) int {
 }
 
 // mask returns a copy of the content, of the same length, that the grammar can parse.
-func mask(content []byte) []byte {
+func mask(content []byte) ([]byte, error) {
 	masked := bytes.Clone(content)
-	code := (&lexer{text: content, masked: masked, code: bytes.Clone(content)}).run()
+	tokens := lexer{text: content, masked: masked, code: bytes.Clone(content)}
+	code := tokens.run()
+	if tokens.tooDeep {
+		return nil, fmt.Errorf("its string templates nest more than %d deep", mostTemplates)
+	}
 	for _, rewrite := range rewrites {
 		for _, match := range rewrite.pattern.FindAllSubmatchIndex(code, -1) {
 			blank(masked[match[2]:match[3]], rewrite.filler)
@@ -68,7 +73,7 @@ func mask(content []byte) []byte {
 	for start := 0; ; {
 		match := closingBrace.FindSubmatchIndex(code[start:])
 		if match == nil {
-			return masked
+			return masked, nil
 		}
 		if at := start + match[2]; !bytes.HasSuffix(code[:at], []byte("->")) && content[at] == ' ' {
 			masked[at] = ';'
