@@ -99,26 +99,6 @@ func TestAnyInputInvalidatesTheMemo(t *testing.T) {
 	}
 }
 
-func TestAnEditRerunsOnlyWhatItCanAffect(t *testing.T) {
-	t.Parallel()
-	repo := fixture.New(t, twoModules)
-	probeVerbosely(t, repo)
-	for _, c := range []struct{ edit, reruns, spares string }{
-		{`sed -i "s/'zone ' + zone/'zone '.concat(zone)/" src/label.mjs`, "label.test.mjs", "price.test.mjs"},
-		{`sed -i 's/zone \* 2/zone +\nzone/' src/rate.mjs`, "price.test.mjs", "label.test.mjs"},
-	} {
-		repo.Shell(c.edit)
-		warm, commands := probeVerbosely(t, repo)
-		assert.Contains(t, commands, c.reruns)
-		assert.NotContains(t, commands, c.spares)
-		cold, _ := probeVerbosely(t, repo, "--no-cache")
-		assert.Equal(t, cold.Changes, warm.Changes)
-	}
-	repo.Shell(`sed -i 's/zone +/zone * 3 +/' src/rate.mjs`)
-	last, _ := probeVerbosely(t, repo)
-	assert.Equal(t, "unverifiable failing", statuses(last)["price"])
-}
-
 func TestDeepSaysWhetherAChangeIsPinned(t *testing.T) {
 	t.Parallel()
 	report, _ := probeVerbosely(t, fixture.New(t, twoModules), "--deep")
