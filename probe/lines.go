@@ -14,6 +14,7 @@ import (
 
 // addLines adds a switch for each line mutant on the changed lines of the functions.
 func (p *plan) addLines(ctx context.Context, in *inputs, s *scope, functions []catalog.Definition) error {
+	isWanted := func(m catalog.Mutant) bool { return in.options.Mutant == m.ID || in.options.Mutant == "" && !m.Noise }
 	byFunction := map[catalog.Definition][]catalog.Mutant{}
 	for _, document := range s.documents {
 		if !slices.ContainsFunc(functions, func(d catalog.Definition) bool { return d.Document == document }) {
@@ -23,7 +24,7 @@ func (p *plan) addLines(ctx context.Context, in *inputs, s *scope, functions []c
 		if err != nil {
 			return err
 		}
-		for _, mutant := range filter(mutants, func(m catalog.Mutant) bool { return in.options.Mutant == "" || in.options.Mutant == m.ID }) {
+		for _, mutant := range filter(mutants, isWanted) {
 			byFunction[mutant.In] = append(byFunction[mutant.In], mutant)
 		}
 	}

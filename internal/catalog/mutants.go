@@ -14,6 +14,8 @@ type Mutant struct {
 	source.Mutation
 	In Definition
 	ID string
+	// Noise is set when no reasonable test can kill it. It is still listed, so that an id in an ignore is still found.
+	Noise bool
 }
 
 // Mutants lists the line mutants of a document.
@@ -29,17 +31,16 @@ func (c *Catalog) Mutants(document *Document) ([]Mutant, error) {
 	var mutants []Mutant
 	seen := map[string]int{}
 	for _, mutation := range mutations {
-		in := document.FunctionWhere(func(f *source.Function) bool {
-			return f.Span.Start <= mutation.Span.Start && mutation.Span.End <= f.Span.End
-		})
+		in := document.FunctionWhere(func(f *source.Function) bool { return holds(f.Span, mutation.Span) })
 		if in.Function == nil {
 			continue
 		}
 		key := strings.Join([]string{in.ID(), string(mutation.Kind), unspaced(mutation.Original), unspaced(mutation.Replacement)}, "\x00")
-		mutants = append(mutants, Mutant{mutation, in, ID(document.Path, "mutant", key, fmt.Sprint(seen[key]))})
+		mutants = append(mutants, Mutant{Mutation: mutation, In: in, ID: ID(document.Path, "mutant", key, fmt.Sprint(seen[key]))})
 		seen[key]++
 	}
-	return withoutNoise(mutants), nil
+	c.markNoise(mutants)
+	return mutants, nil
 }
 
 func unspaced(text string) string { return strings.Join(strings.Fields(text), "") }

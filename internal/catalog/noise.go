@@ -8,55 +8,108 @@ import (
 	"gutcheck/internal/source"
 )
 
-var (
-	typeLimit = regexp.MustCompile(`\b(2147483647|4294967295|9223372036854775807|0x7[fF]{7,}|MAX_SAFE_INTEGER|MAX_VALUE|MaxU?[Ii]nt\d*|maxsize|[iu](32|64|size)::MAX)\b`)
-	// passesErrorOn is the rest of an "if err != nil" that only returns that error.
-	passesErrorOn = regexp.MustCompile(`^\{return([^{}]*,)?err\}`)
-)
-
-// withoutNoise drops, in any language, the mutants that no reasonable test can kill.
-func withoutNoise(mutants []Mutant) []Mutant {
-	var overflowGuards []source.Span
-	for _, m := range mutants {
-		if m.Kind == source.ComparisonNegated && typeLimit.MatchString(m.Original) {
-			overflowGuards = append(overflowGuards, m.Span)
-		}
-	}
-	return slices.DeleteFunc(mutants, func(m Mutant) bool {
-		inOverflowGuard := slices.ContainsFunc(overflowGuards, func(guard source.Span) bool { return guard.Start <= m.Span.Start && m.Span.End <= guard.End })
-		before, after := m.surroundings()
-		switch m.Kind {
-		case source.ArithmeticSwapped:
-			return inOverflowGuard
-		case source.ComparisonMoved:
-			return inOverflowGuard || m.equalityIsSettled(before) || m.onlyNegates(after)
-		case source.ConditionFalse:
-			return unspaced(m.Original) == "err!=nil" && passesErrorOn.MatchString(after)
-		}
-		return false
-	})
+// noiseRules recognize, by kind, the mutants that no reasonable test can kill.
+var noiseRules = map[source.MutationKind][]func(site) bool{
+	source.ComparisonMoved: {site.equalityIsSettled, site.onlyNegates, site.onlyAssignsOperand, site.comparesSearches, site.widensIndexLoop},
+	source.ConditionTrue:   {site.repeatsHandler},
+	source.ConditionFalse:  {site.passesErrorOn, site.repeatsNextGuard, site.avoidsMissingIndex},
 }
 
-// surroundings returns the text of the mutant's function on each side of it, without spaces.
-func (m Mutant) surroundings() (before, after string) {
-	content, function := m.In.Document.Content, m.In.Function.Span
-	return unspaced(string(content[function.Start:m.Span.Start])), unspaced(string(content[m.Span.End:function.End]))
+// markNoise sets Noise on the mutants of one document, in any language.
+func (c *Catalog) markNoise(mutants []Mutant) {
+	mark := func(fits func(Mutant) bool) {
+		for i, m := range mutants {
+			mutants[i].Noise = m.Noise || fits(m)
+		}
+	}
+	for i, whole := range mutants {
+		if noiseRules[whole.Kind] == nil && whole.Kind != source.ComparisonNegated {
+			continue
+		}
+		s := siteOf(whole)
+		mutants[i].Noise = whole.Noise || slices.ContainsFunc(noiseRules[s.Kind], func(rule func(site) bool) bool { return rule(s) })
+		switch {
+		case s.Kind == source.ComparisonNegated && s.guardsLimit():
+			mark(func(m Mutant) bool {
+				return holds(s.Span, m.Span) && (m.Kind == source.ArithmeticSwapped || m.Kind == source.ComparisonMoved)
+			})
+		case s.Kind == source.ConditionFalse && c.isTuned(s):
+			mark(func(m Mutant) bool { return holds(s.Span, m.Span) })
+		case s.Kind == source.ConditionFalse && s.isShortcut():
+			mark(func(m Mutant) bool { return m.Span == s.Span && m.narrows() })
+		}
+	}
+}
+
+var typeLimit = regexp.MustCompile(`\b(2147483647|4294967295|9223372036854775807|0x7[fF]{7,}|MAX_SAFE_INTEGER|MAX_VALUE|MaxU?[Ii]nt\d*|maxsize|[iu](32|64|size)::MAX)\b`)
+
+// guardsLimit recognizes a check for overflow, and one before charCodeAt, which gives NaN past the end anyway.
+func (s site) guardsLimit() bool {
+	text, isLength := strings.CutSuffix(s.right, ".length")
+	return typeLimit.MatchString(s.Original) ||
+		isLength && s.matches(s.original, `^$L<$R$`) && s.matches(s.after, `^&&`+regexp.QuoteMeta(text)+`\.charCodeAt\($L\)[<>=]`)
 }
 
 // equalityIsSettled reports whether equal operands were dealt with earlier: by a return or a throw, or by "a != b &&".
-func (m Mutant) equalityIsSettled(before string) bool {
-	left, right := regexp.QuoteMeta(unspaced(m.Left)), regexp.QuoteMeta(unspaced(m.Right))
-	pair := func(operator string) string {
-		return "(" + left + operator + right + "|" + right + operator + left + ")"
-	}
-	settled := `(if\(?|\|\||or)` + pair("===?") + `\)?[:{]?(return|raise|throw|continue|panic)|` + pair("!==?") + `(&&|and)[^;:{}]*$`
-	found, _ := regexp.MatchString(settled, before)
-	return found && m.Left != ""
+func (s site) equalityIsSettled() bool {
+	return s.left != "" && s.matches(s.before,
+		`(if\(?|\|\||or)($L===?$R|$R===?$L)\)?[:{]?(return|raise|throw|continue|panic)|($L!==?$R|$R!==?$L)(&&|and)[^;:{}]*$`)
 }
 
 // onlyNegates reports whether "x < 0" leads to the negation of x and nothing else, which leaves zero as it is.
-func (m Mutant) onlyNegates(after string) bool {
-	x := regexp.QuoteMeta(unspaced(m.Left))
-	found, _ := regexp.MatchString(`^(\)?[:{]?`+x+`=0?-`+x+`;?(\}|$)|\?-`+x+`:`+x+`\b)`, after)
-	return found && strings.TrimSpace(m.Right) == "0"
+func (s site) onlyNegates() bool {
+	return s.right == "0" && s.matches(s.after, `^(\)?[:{]?$L=0?-$L;?(\}|$)|\?-$L:$L\b)`)
+}
+
+// onlyAssignsOperand recognizes a running minimum or maximum whose comparison ends a longer condition.
+func (s site) onlyAssignsOperand() bool {
+	body, next := s.branch()
+	return s.left != "" && s.matches(body, `^\)*[:{]?($L=$R|$R=$L);?\}*$`) && !continuesIf.MatchString(next)
+}
+
+var continuesIf = regexp.MustCompile(`^\}?(else|elif)`)
+
+// comparesSearches reports whether both operands are where different characters were found, which cannot be one place.
+func (s site) comparesSearches() bool {
+	sought := func(name string) string {
+		search := regexp.MustCompile(regexp.QuoteMeta(name) + `:?=[\w.]+\.(?:indexOf|lastIndexOf|r?find|Index(?:Byte|Rune)?)\((?:\w+,)?['"]([^'"\\])['"]`)
+		if match := search.FindStringSubmatch(s.before); match != nil && name != "" {
+			return match[1]
+		}
+		return ""
+	}
+	first, second := sought(s.left), sought(s.right)
+	return first != "" && second != "" && first != second
+}
+
+// widensIndexLoop recognizes a loop that would read one past the end: a crash, or in JavaScript a harmless undefined.
+func (s site) widensIndexLoop() bool {
+	return s.matches(s.original, `^$L<(len\([\w.]+\)|[\w.]+\.(length|length\(\)|size\(\)))$`) &&
+		strings.HasSuffix(s.before, ";") && s.matches(s.after, `^;($L\+\+|\+\+$L|$L\+=1\b)`)
+}
+
+// repeatsHandler recognizes a check for None before a try that catches the TypeError which None would cause.
+func (s site) repeatsHandler() bool {
+	name, isNoneCheck := strings.CutSuffix(s.original, "isnotNone")
+	body, next := s.branch()
+	return isNoneCheck && !continuesIf.MatchString(next) &&
+		s.matches(body, `^:try:[^:]*\(`+regexp.QuoteMeta(name)+`\)[^:]*except[^:]*TypeError[^:]*:pass(else:|$)`)
+}
+
+// passesErrorOn recognizes an "if err != nil" that only returns that error.
+func (s site) passesErrorOn() bool {
+	return s.original == "err!=nil" && s.matches(s.after, `^\{return([^{}]*,)?err\}`)
+}
+
+// repeatsNextGuard reports whether the next statement makes the same check, and leaves in the same way.
+func (s site) repeatsNextGuard() bool {
+	body, _ := s.branch()
+	exit := strings.TrimRight(body, "}")
+	return s.matches(exit, `^\)?[:{]?(return|continue)`) && s.matches(s.after, `^`+regexp.QuoteMeta(exit)+`\}*if\(?$M`+regexp.QuoteMeta(exit))
+}
+
+// avoidsMissingIndex recognizes "i === -1 ? undefined : list[i]", where list[-1] is undefined too.
+func (s site) avoidsMissingIndex() bool {
+	index, isCheck := strings.CutSuffix(s.original, "===-1")
+	return isCheck && s.matches(s.after, `^\?undefined:[\w.]+\[`+regexp.QuoteMeta(index)+`\]`)
 }

@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -9,26 +11,65 @@ import (
 	"gutcheck/internal/source"
 )
 
-func TestMutantsThatCannotBeKilledAreSkipped(t *testing.T) {
-	for _, c := range []struct{ path, code, skipped, kept string }{
-		{"a.js", "function f(a, b) { if (a === b) return 0; return a > b ? 1 : -1; }", "a >= b", "a <= b"},
-		{"a.py", "def f(a, b):\n    return a != b and b > a\n", "b >= a", "b <= a"},
-		{"a.js", "function f(a, b) { if (a === b) log(a); return a > b ? 1 : -1; }", "", "a >= b"},
-		{"a.js", "function f(a, b) { if (a > 2147483647 - b) stop(); return a * b; }", "2147483647 + b", "a / b"},
-		{"a.js", "function f(x) { return x < 0 ? -x : x; }", "x <= 0", "x >= 0"},
-		{"a.js", "function f(x) { if (x < 0) { x = -x; sign = 1; } return x; }", "", "x <= 0"},
-		{"a.go", "package a\nfunc f() (int, error) {\n\tn, err := g()\n\tif err != nil {\n\t\treturn 0, err\n\t}\n\treturn n, nil\n}\n", "false", "err == nil"},
+const sizes = `
+// A native search is much faster than a loop, from about here.
+export const NATIVE_FROM = 12;
+// Shorter ones are easy to guess.
+export const SHORTEST = 12;
+`
+
+func TestMutantsThatCannotBeKilledAreNoise(t *testing.T) {
+	const search = "function f(s) {\n  const a = s.indexOf('?');\n"
+	for name, c := range map[string]struct {
+		path, code string
+		noise      []string
+	}{
+		"equals returned":      {"a.js", "function f(a, b) { if (a === b) return 0; return a > b ? 1 : -1; }", []string{"a >= b"}},
+		"equals ruled out":     {"a.py", "def f(a, b):\n    return a != b and b > a\n", []string{"b >= a"}},
+		"equals only noted":    {"a.js", "function f(a, b) { if (a === b) note(a); return a > b ? 1 : -1; }", nil},
+		"overflow":             {"a.js", "function f(a, b) { if (a > 2147483647 - b) stop(); return a * b; }", []string{"a >= 2147483647 - b", "2147483647 + b"}},
+		"absolute value":       {"a.js", "function f(x) { return x < 0 ? -x : x; }", []string{"x <= 0"}},
+		"and its sign":         {"a.js", "function f(x) { if (x < 0) { x = -x; sign = 1; } return x; }", nil},
+		"error passed on":      {"a.go", "package a\nfunc f() (int, error) {\n\tn, err := g()\n\tif err != nil {\n\t\treturn 0, err\n\t}\n\treturn n, nil\n}\n", []string{"false"}},
+		"running minimum":      {"a.js", "function f(a, b) {\n  if (a && a < b) {\n    b = a;\n  }\n  return b;\n}", []string{"a <= b"}},
+		"and where it was":     {"a.js", "function f(a, b) {\n  if (a && a < b) {\n    b = a;\n    at = 1;\n  }\n  return b;\n}", nil},
+		"or else":              {"a.py", "def f(a, b):\n    if a and a < b:\n        b = a\n    else:\n        b = 0\n    return b\n", nil},
+		"two characters":       {"a.js", search + "  const b = s.indexOf('#');\n  return a < b;\n}", []string{"a <= b"}},
+		"one character":        {"a.js", search + "  const b = s.lastIndexOf('?');\n  return a < b;\n}", nil},
+		"index loop":           {"a.js", "function f(s) { for (let i = 0; i < s.length; i++) use(s[i]); }", []string{"i <= s.length"}},
+		"counting loop":        {"a.js", "function f(n) { for (let i = 0; i < n; i++) use(i); }", nil},
+		"before charCodeAt":    {"a.js", "function f(s, i) { return i < s.length && s.charCodeAt(i) > 9; }", []string{"i <= s.length"}},
+		"before an element":    {"a.js", "function f(s, i) { return i < s.length && s[i].size > 9; }", nil},
+		"missing index":        {"a.js", "function f(s, i) { const x = i === -1 ? undefined : s[i]; use(x); }", []string{"false"}},
+		"guard twice":          {"a.js", "function f(a, g) {\n  if (g) {\n    a = g(a);\n    if (!a) {\n      return '';\n    }\n  }\n  // Again.\n  if (!a) {\n    return '';\n  }\n  use(a);\n}", []string{"false"}},
+		"another result":       {"a.js", "function f(a, g) {\n  if (g) {\n    if (!a) return 1;\n  }\n  if (!a) return 2;\n  use(a);\n}", nil},
+		"None is caught":       {"a.py", "def f(a):\n    if a is not None:\n        try:\n            use(a)\n        except TypeError:\n            pass\n", []string{"True"}},
+		"None is not caught":   {"a.py", "def f(a):\n    if a is not None:\n        try:\n            use(a)\n        except KeyError:\n            pass\n", nil},
+		"fast path":            {"a.js", "function f(a, b) {\n  // Fast path.\n  if (a || b) return 1;\n  return g(a);\n}", []string{"false", "a && b"}},
+		"no work needed":       {"a.py", "def f(a, b):\n    if a and b:\n        # So no escaping is needed.\n        return a\n    return g(a)\n", []string{"False"}},
+		"no approval needed":   {"a.js", "function f(a) {\n  // No approval needed.\n  if (a) return 1;\n  return g(a);\n}", nil},
+		"said of the function": {"a.js", "// On the hot path.\nfunction f(a) { if (a) return 1; return g(a); }", nil},
+		"nothing to change":    {"a.js", "function f(s) {\n  if (!s.includes('?')) return s;\n  return g(s);\n}", []string{"false"}},
+		"nothing found":        {"a.js", search + "  if (a === -1) {\n    return s;\n  }\n  return g(s);\n}", []string{"false"}},
+		"a refusal":            {"a.js", "function f(s) {\n  if (!s.includes('@')) return null;\n  return g(s);\n}", nil},
+		"size tuned for speed": {"a.js", "import { NATIVE_FROM } from './sizes.js';\nfunction f(s) { use(s.length > NATIVE_FROM ? g : h); }", []string{"true", "false", "s.length <= NATIVE_FROM", "s.length >= NATIVE_FROM"}},
+		"size that is a rule":  {"a.js", "import { SHORTEST } from './sizes.js';\nfunction f(s) { use(s.length > SHORTEST ? g : h); }", nil},
 	} {
-		sources := &Catalog{Tree: source.NewTree(t.TempDir(), nil)}
-		document, err := sources.Parse(c.path, []byte(c.code))
-		require.NoError(t, err)
-		mutants, err := sources.Mutants(document)
-		require.NoError(t, err)
-		var replacements []string
-		for _, mutant := range mutants {
-			replacements = append(replacements, mutant.Replacement)
-		}
-		assert.NotContains(t, replacements, c.skipped, c.code)
-		assert.Contains(t, replacements, c.kept, c.code)
+		t.Run(name, func(t *testing.T) {
+			root := t.TempDir()
+			require.NoError(t, os.WriteFile(filepath.Join(root, "sizes.js"), []byte(sizes), 0o600))
+			require.NoError(t, os.WriteFile(filepath.Join(root, c.path), []byte(c.code), 0o600))
+			sources := &Catalog{Tree: source.NewTree(root, []string{c.path, "sizes.js"})}
+			mutants, err := sources.Mutants(sources.Document(c.path))
+			require.NoError(t, err)
+			var noise []string
+			for _, mutant := range mutants {
+				if mutant.Noise {
+					noise = append(noise, mutant.Replacement)
+				}
+			}
+			assert.ElementsMatch(t, c.noise, noise)
+			assert.Greater(t, len(mutants), len(noise))
+		})
 	}
 }

@@ -1,0 +1,80 @@
+package catalog
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gutcheck/internal/source"
+)
+
+// Some branches only save work, and no test of results can notice that one is not taken. Taking it wrongly still matters.
+
+var (
+	// Only phrases that no business rule would use: "no approval needed" and "fast delivery" are behaviour.
+	speaksOfShortcut = regexp.MustCompile(`(?i)\b(fast[- ]?path|hot path|optimi[sz]ation|for (speed|performance)|common case|by far the most common|` +
+		`avoids? (an? |the )?(alloc|copy)|no need to ` + work + `|no ` + work + `\w* (is )?(needed|required))`)
+	speaksOfSpeed = regexp.MustCompile(`(?i)\b((is|are|much) (faster|slower) than|call overhead|crossover|benchmark)`)
+	sizeCheck     = regexp.MustCompile(`^(?:len\([\w.]+\)|[\w.]+\.(?:length|length\(\)|len\(\)|size\(\)))[<>]=?([A-Za-z_]\w*)$`)
+	// absenceCheck gives the text in which something is not found.
+	absenceCheck = regexp.MustCompile(`^(?:!(\w+)\.(?:includes|contains)\(.*\)|!strings\.Contains\w*\((\w+),.*\)|['"].*['"]notin(\w+)|(\w+)\.(?:indexOf|find)\(.*\)(?:===?-1|<0))$`)
+)
+
+const work = `(decod|encod|escap|unescap|cop[yi]|sort|alloc|reallocat|pars|normali[sz])`
+
+// narrows reports whether the mutant of a whole condition holds only where the original does.
+func (m Mutant) narrows() bool {
+	return m.Kind == source.ConditionFalse || m.Kind == source.LogicSwapped && siteOf(m).matches(unspaced(m.Original), `^$L(\|\||or)$R$`)
+}
+
+// isShortcut reports whether a comment calls a branch one, or it hands back a text in which there is nothing to change.
+func (s site) isShortcut() bool {
+	document := s.In.Document
+	first, _ := document.Position(s.Span.Start)
+	last, _ := document.Position(s.Span.End)
+	said := ""
+	if first > s.In.Function.Line { // above its first line stands what is said of the whole function
+		said = document.commentsAbove(first)
+	}
+	body, _ := s.branch()
+	if i := slices.IndexFunc(document.Comments, func(c source.Comment) bool { return c.Line == last+1 }); i >= 0 && strings.Contains(body, "return") {
+		said += document.Comments[i].Text
+	}
+	returns := strings.Contains(body, "return") || strings.HasPrefix(s.after, "?")
+	return returns && speaksOfShortcut.MatchString(said) || s.returnsUnchanged(body)
+}
+
+func (s site) returnsUnchanged(body string) bool {
+	check := s.original
+	if position, isSearch := strings.CutSuffix(check, "===-1"); isSearch {
+		if search := regexp.MustCompile(regexp.QuoteMeta(position) + `=(\w+\.indexOf\([^()]*\));?if\($`).FindStringSubmatch(s.before); search != nil {
+			check = search[1] + "===-1"
+		}
+	}
+	match := absenceCheck.FindStringSubmatch(check)
+	return match != nil && s.matches(body, `^\)?[:{]?return`+strings.Join(match[1:], "")+`;?\}*$`)
+}
+
+// isTuned reports whether a condition picks between two ways to the same result, by a constant whose comment says
+// that it was chosen for speed.
+func (c *Catalog) isTuned(s site) bool {
+	match := sizeCheck.FindStringSubmatch(s.original)
+	if match == nil {
+		return false
+	}
+	name, own := match[1], s.In.Document
+	documents := []*Document{own}
+	loaded, _ := c.Loads(own.Path)
+	for _, path := range c.Mentioning(slices.Sorted(maps.Keys(loaded)), name) {
+		documents = append(documents, c.Document(path))
+	}
+	definition := regexp.MustCompile(`\b` + name + `\b[^=\n]*= *\d`)
+	return slices.ContainsFunc(documents, func(d *Document) bool {
+		if d == nil || !definition.Match(d.Content) {
+			return false
+		}
+		line, _ := d.Position(definition.FindIndex(d.Content)[0])
+		return speaksOfSpeed.MatchString(d.commentsAbove(line))
+	})
+}

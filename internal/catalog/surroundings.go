@@ -1,0 +1,74 @@
+package catalog
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+
+	"gutcheck/internal/source"
+)
+
+// site is a mutant with the text around it, for the rules on noise. They read text so as to serve every language,
+// and a rule that cannot read a site keeps its mutant. Code is held without spaces and whole-line comments.
+type site struct {
+	Mutant
+	// before and after are the rest of its function.
+	before, after         string
+	original, left, right string
+}
+
+var commentLine = regexp.MustCompile(`(?m)^[ \t]*(//|#( |$)|/\*|\* |\*/).*$`)
+
+func bareCode(text []byte) string { return unspaced(string(commentLine.ReplaceAll(text, nil))) }
+
+// Rules look no further, so that a huge function costs no more for each mutant than a large one.
+const farthestRead = 8 << 10
+
+func siteOf(m Mutant) site {
+	content, function := m.In.Document.Content, m.In.Function.Span
+	return site{
+		Mutant:   m,
+		before:   bareCode(content[max(function.Start, m.Span.Start-farthestRead):m.Span.Start]),
+		after:    bareCode(content[m.Span.End:min(function.End, m.Span.End+farthestRead)]),
+		original: unspaced(m.Original), left: unspaced(m.Left), right: unspaced(m.Right),
+	}
+}
+
+// matches reports whether code fits a pattern in which $L and $R are the operands, and $M all of the original.
+func (s site) matches(code, pattern string) bool {
+	fill := strings.NewReplacer("$L", regexp.QuoteMeta(s.left), "$R", regexp.QuoteMeta(s.right), "$M", regexp.QuoteMeta(s.original))
+	found, _ := regexp.MatchString(fill.Replace(pattern), code)
+	return found
+}
+
+// branch returns the lines that are indented under a condition, and the first line after them.
+func (s site) branch() (body, next string) {
+	content := s.In.Document.Content
+	depth := indentOf(string(content[bytes.LastIndexByte(content[:s.Span.Start], '\n')+1 : s.Span.Start]))
+	rest := string(content[s.Span.End:min(s.In.Function.Span.End, s.Span.End+farthestRead)])
+	body, rest, _ = strings.Cut(rest, "\n")
+	for line := range strings.Lines(rest) {
+		if strings.TrimSpace(line) != "" && indentOf(line) <= depth && strings.TrimSpace(line) != "}" {
+			return bareCode([]byte(body)), unspaced(line)
+		}
+		body += "\n" + line
+	}
+	return bareCode([]byte(body)), ""
+}
+
+func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+
+// commentsAbove joins the comments that end right above a line, and any that follows its code.
+func (d *Document) commentsAbove(line int) string {
+	var text string
+	for i, next := len(d.Comments)-1, line; i >= 0; i-- {
+		if comment := d.Comments[i]; comment.Trailing && comment.Line == line || !comment.Trailing && comment.EndLine == next-1 {
+			text, next = comment.Text+" "+text, comment.Line
+		}
+	}
+	return text
+}
+
+func holds(outer, inner source.Span) bool {
+	return outer.Start <= inner.Start && inner.End <= outer.End
+}
