@@ -21,14 +21,8 @@ import (
 // Sync makes the copy equal to the listing, with the files of overlay written over it, or left out where nil. A file
 // that is already right keeps its modification time, and any other gets a new one, as incremental builds need.
 func (c *Copy) Sync(ctx context.Context, overlay map[string][]byte) error {
-	c.overlay = overlay
-	wanted, err := c.wanted()
-	if err != nil {
+	if err := c.plan(overlay); err != nil {
 		return err
-	}
-	c.entries, c.positions = wanted, make(map[string]int, len(wanted))
-	for i := range wanted {
-		c.positions[wanted[i].path] = i
 	}
 	lent := make(chan error, 1)
 	go func() { lent <- c.lendGit(ctx) }()
@@ -52,40 +46,42 @@ func (c *Copy) Repair(ctx context.Context, changedToo bool) error {
 
 func (c *Copy) abs(name string) string { return filepath.Join(c.Root, filepath.FromSlash(name)) }
 
-// wanted lists the entries of the copy, each folder before its content.
-func (c *Copy) wanted() ([]entry, error) {
-	wanted := slices.Clone(c.listing.entries)
-	index := make(map[string]int, len(wanted))
-	for i, e := range wanted {
-		index[e.path] = i
-	}
-	var add func(name string, mode fs.FileMode) error
-	add = func(name string, mode fs.FileMode) error {
-		if i, ok := index[name]; ok && wanted[i].mode.Type() != mode.Type() {
-			return fmt.Errorf("cannot put guards under %s, which is a link or is in the way: exclude it in gutcheck.toml", name)
-		} else if ok || name == "." {
-			return nil
+// plan works out the entries of the copy, each folder before its content.
+func (c *Copy) plan(overlay map[string][]byte) error {
+	size := len(c.listing.entries) + 2*len(overlay)
+	c.overlay, c.entries, c.positions = overlay, make([]entry, 0, size), make(map[string]int, size)
+	for _, e := range c.listing.entries {
+		if content, overlaid := overlay[e.path]; !overlaid || content != nil || !e.mode.IsRegular() {
+			c.positions[e.path], c.entries = len(c.entries), append(c.entries, e)
 		}
-		err := add(path.Dir(name), fs.ModeDir)
-		index[name], wanted = len(wanted), append(wanted, entry{path: name, mode: mode})
-		return err
 	}
-	for _, name := range slices.Sorted(maps.Keys(c.overlay)) {
+	for _, name := range slices.Sorted(maps.Keys(overlay)) {
 		if !filepath.IsLocal(name) {
-			return nil, fmt.Errorf("%s lies outside the repository", name)
+			return fmt.Errorf("%s lies outside the repository", name)
 		}
-		if c.overlay[name] == nil {
+		if overlay[name] == nil {
 			continue
 		}
-		if err := add(name, 0o644); err != nil {
-			return nil, err
+		if err := c.makeRoom(name, 0o644); err != nil {
+			return err
 		}
-		wanted[index[name]].digest = digestOf(c.overlay[name])
+		c.entries[c.positions[name]].digest = digestOf(overlay[name])
 	}
-	return slices.DeleteFunc(wanted, func(e entry) bool {
-		content, overlaid := c.overlay[e.path]
-		return overlaid && content == nil && e.mode.IsRegular()
-	}), nil
+	return nil
+}
+
+// makeRoom adds an entry and the folders above it, unless they are planned already.
+func (c *Copy) makeRoom(name string, mode fs.FileMode) error {
+	if i, ok := c.positions[name]; ok && c.entries[i].mode.Type() != mode.Type() {
+		return fmt.Errorf("cannot put guards under %s, which is a link or is in the way: exclude it in gutcheck.toml", name)
+	} else if ok || name == "." {
+		return nil
+	}
+	if err := c.makeRoom(path.Dir(name), fs.ModeDir); err != nil {
+		return err
+	}
+	c.positions[name], c.entries = len(c.entries), append(c.entries, entry{path: name, mode: mode})
+	return nil
 }
 
 func (c *Copy) update(ctx context.Context, how strictness) error {

@@ -2,7 +2,6 @@ package source
 
 import (
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"sort"
@@ -60,7 +59,7 @@ func (t *Tree) Under(dir string) []string {
 func (t *Tree) Named(names ...string) []string {
 	var found []string
 	for _, name := range t.Paths {
-		if slices.Contains(names, path.Base(name)) {
+		if slices.Contains(names, name[strings.LastIndexByte(name, '/')+1:]) {
 			found = append(found, name)
 		}
 	}
