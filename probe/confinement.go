@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gutcheck/internal/source"
+	"gutcheck/internal/text"
 )
 
 // errConfined restarts a probe without Landlock, which cannot protect the user's tree and also let a test make
@@ -24,7 +25,7 @@ func (l *lab) deniedWrite(message string) (inTree, aboveTree bool) {
 	if l.launcher.ReadOnly == "" {
 		return false, false
 	}
-	for _, line := range deniedLine.FindAllString(message, -1) {
+	for _, line := range deniedLine.FindAllString(text.Visible(message), -1) { // Maven colours the path
 		// Links lead from the copy to the user's installed packages.
 		if strings.Contains(line, l.repo.Root) || strings.Contains(line, filepath.Join(l.copy.Root, "node_modules")) {
 			return true, false

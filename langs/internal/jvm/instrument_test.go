@@ -1,6 +1,7 @@
 package jvm_test
 
 import (
+	"flag"
 	"fmt"
 	"maps"
 	"slices"
@@ -35,6 +36,7 @@ func guardAll(t require.TestingT, path, content string, fallback int) string {
 }
 
 func TestGuardedFilesParseAndKeepTheirLines(t *testing.T) {
+	require.NoError(t, flag.Set("rapid.seed", "1"))
 	type grammar struct {
 		path                    string
 		frames, statements, end []string
