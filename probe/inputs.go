@@ -49,6 +49,9 @@ func readInputs(ctx context.Context, options Options) (*inputs, error) {
 	in.listing.Tree.Env = options.Env
 	in.catalog = &catalog.Catalog{Tree: in.listing.Tree, Excluded: in.excluded}
 	in.listing.Hash()
+	if !options.NoCache {
+		in.catalog.Memory = catalog.Memory{File: filepath.Join(sandbox.CacheDir(repo.Root), "words-1"), Digests: in.listing.Digests}
+	}
 	in.fingerprint = shortHash(in.base, in.listing.Fingerprint(nil))
 	return in, nil
 }

@@ -118,17 +118,19 @@ const defaultExport = "default@"
 
 // holders returns the files of a role that may define or re-export a name that the file at path uses.
 func (c *Catalog) holders(path, name string, role source.Role) []string {
-	const fewFiles = 60
+	const fewFiles, sample = 60, 240
 	if file, isDefault := strings.CutPrefix(name, defaultExport); isDefault {
 		if _, found := slices.BinarySearch(c.Files(role), file); found {
 			return []string{file}
 		}
 		return nil
 	}
-	holders := c.Mentioning(c.Files(role), name)
-	if len(holders) <= fewFiles {
-		return holders
+	likely := c.mayMention(c.Files(role), name)
+	// Of a common name, a sample shows that it has many holders, and the rest need not be read.
+	isCommon := func(paths []string) bool { return len(c.confirm(paths, name)) > fewFiles }
+	if isCommon(likely[:min(len(likely), sample)]) || (len(likely) > sample && isCommon(likely)) {
+		loaded, _ := c.Loads(path)
+		likely = slices.DeleteFunc(likely, func(holder string) bool { return !loaded[holder] })
 	}
-	loaded, _ := c.Loads(path)
-	return slices.DeleteFunc(holders, func(holder string) bool { return !loaded[holder] })
+	return c.confirm(likely, name)
 }

@@ -8,18 +8,16 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"gutcheck/internal/source"
 )
 
-type digest [16]byte
-
-func digestOf(content []byte) digest {
-	sum := sha256.Sum256(content)
-	return digest(sum[:16])
-}
+type digest = source.Digest
 
 // Hash reads each file that changed since the last call for this repository.
 func (l *Listing) Hash() {
@@ -70,6 +68,17 @@ func hashFile(path string) digest {
 	return digest(hash.Sum(nil)[:16])
 }
 
+// Digests returns those of the tree's Paths, in their order. Call Hash first.
+func (l *Listing) Digests() []source.Digest {
+	digests := make([]source.Digest, len(l.Tree.Paths))
+	for _, e := range l.entries {
+		if i, known := slices.BinarySearch(l.Tree.Paths, e.path); known {
+			digests[i] = e.digest
+		}
+	}
+	return digests
+}
+
 // Fingerprint identifies the content of every listed file and the installed packages. Call Hash first.
 // A file in replaced counts as having that content.
 func (l *Listing) Fingerprint(replaced map[string][]byte) string {
@@ -77,7 +86,7 @@ func (l *Listing) Fingerprint(replaced map[string][]byte) string {
 	var record []byte
 	for _, e := range l.entries {
 		if content, ok := replaced[e.path]; ok {
-			e.digest = digestOf(content)
+			e.digest = source.DigestOf(content)
 		}
 		if !e.mode.IsDir() {
 			record = append(append(record[:0], e.path...), 0)

@@ -2,8 +2,6 @@ package sandbox
 
 import (
 	"encoding/binary"
-	"hash/crc32"
-	"os"
 	"strings"
 
 	"gutcheck/internal/store"
@@ -11,7 +9,7 @@ import (
 
 // ledger remembers, by path, the content that goes with a stamp.
 //
-// Its file is a checksum and a count, and then for each path: the path, a zero byte, the stamp and the digest.
+// Its file is a count, and then for each path: the path, a zero byte, the stamp and the digest.
 // Every probe reads and writes two of them, and encoding/gob takes ten times as long.
 type ledger map[string]ledgerEntry
 
@@ -21,7 +19,7 @@ type ledgerEntry struct {
 }
 
 const (
-	ledgerHeaderSize = 2 * 4
+	ledgerHeaderSize = 4
 	ledgerEntrySize  = 3*8 + len(digest{})
 )
 
@@ -29,11 +27,11 @@ var byteOrder = binary.LittleEndian
 
 // readLedger returns an empty ledger for a missing or damaged file: it only saves work.
 func readLedger(path string) ledger {
-	content, err := os.ReadFile(path)
-	if err != nil || len(content) < ledgerHeaderSize || byteOrder.Uint32(content) != crc32.ChecksumIEEE(content[4:]) {
+	content := store.ReadSealed(path)
+	if len(content) < ledgerHeaderSize {
 		return ledger{}
 	}
-	remembered := make(ledger, min(int(byteOrder.Uint32(content[4:])), len(content)/ledgerEntrySize))
+	remembered := make(ledger, min(int(byteOrder.Uint32(content)), len(content)/ledgerEntrySize))
 	for rest := string(content[ledgerHeaderSize:]); rest != ""; {
 		name, after, _ := strings.Cut(rest, "\x00")
 		if len(after) < ledgerEntrySize {
@@ -57,7 +55,6 @@ func (l ledger) write(path string) error {
 		}
 		content = append(content, known.Digest[:]...)
 	}
-	byteOrder.PutUint32(content[4:], uint32(len(l)))
-	byteOrder.PutUint32(content, crc32.ChecksumIEEE(content[4:]))
-	return store.Write(path, content)
+	byteOrder.PutUint32(content, uint32(len(l)))
+	return store.WriteSealed(path, content)
 }

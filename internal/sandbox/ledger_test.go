@@ -8,11 +8,13 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"gutcheck/internal/source"
 )
 
 func TestALedgerIsReadWholeOrNotAtAll(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "ledger")
-	want := ledger{"a b/é\n.js": {stamp{1, -2, 1 << 62}, digestOf([]byte("a"))}, "empty": {}}
+	want := ledger{"a b/é\n.js": {stamp{1, -2, 1 << 62}, source.DigestOf([]byte("a"))}, "empty": {}}
 	require.NoError(t, want.write(path))
 	assert.Equal(t, want, readLedger(path))
 

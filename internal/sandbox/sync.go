@@ -16,6 +16,8 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
+
+	"gutcheck/internal/source"
 )
 
 // Sync makes the copy equal to the listing, with the files of overlay written over it, or left out where nil. A file
@@ -65,7 +67,7 @@ func (c *Copy) plan(overlay map[string][]byte) error {
 		if err := c.makeRoom(name, 0o644); err != nil {
 			return err
 		}
-		c.entries[c.positions[name]].digest = digestOf(overlay[name])
+		c.entries[c.positions[name]].digest = source.DigestOf(overlay[name])
 	}
 	return nil
 }

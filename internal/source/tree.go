@@ -1,6 +1,7 @@
 package source
 
 import (
+	"crypto/sha256"
 	"os"
 	"path/filepath"
 	"slices"
@@ -64,6 +65,15 @@ func (t *Tree) Named(names ...string) []string {
 		}
 	}
 	return found
+}
+
+// Digest identifies a file's content.
+type Digest [16]byte
+
+// DigestOf returns the first half of the content's SHA-256.
+func DigestOf(content []byte) Digest {
+	sum := sha256.Sum256(content)
+	return Digest(sum[:])
 }
 
 // Cached computes a value once for each tree and key. Give keys a private type, as for a context.
