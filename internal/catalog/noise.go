@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"math/big"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,8 +11,8 @@ import (
 
 // noiseRules recognize, by kind, the mutants that no reasonable test can kill.
 var noiseRules = map[source.MutationKind][]func(site) bool{
-	source.ComparisonMoved: {site.equalityIsSettled, site.onlyNegates, site.onlyAssignsOperand, site.comparesSearches, site.widensIndexLoop},
-	source.ConditionTrue:   {site.repeatsHandler},
+	source.ComparisonMoved: {site.equalityIsSettled, site.onlyNegates, site.onlyAssignsOperand, site.comparesSearches, site.widensIndexLoop, site.meetsInexactNumber},
+	source.ConditionTrue:   {site.repeatsHandler, site.repeatsCallee},
 	source.ConditionFalse:  {site.passesErrorOn, site.repeatsNextGuard, site.avoidsMissingIndex},
 }
 
@@ -35,6 +36,10 @@ func (c *Catalog) markNoise(mutants []Mutant) {
 			})
 		case s.Kind == source.ConditionFalse && c.isTuned(s):
 			mark(func(m Mutant) bool { return holds(s.Span, m.Span) })
+		case s.Kind == source.ConditionFalse && s.preventsHang():
+			mark(func(m Mutant) bool {
+				return holds(s.Span, m.Span) && (m.Span == s.Span && m.narrows() || m.Kind == source.ComparisonMoved)
+			})
 		case s.Kind == source.ConditionFalse && s.isShortcut():
 			mark(func(m Mutant) bool { return m.Span == s.Span && m.narrows() })
 		}
@@ -87,6 +92,28 @@ func (s site) widensIndexLoop() bool {
 	return s.matches(s.original, `^$L<(len\([\w.]+\)|[\w.]+\.(length|length\(\)|size\(\)))$`) &&
 		strings.HasSuffix(s.before, ";") && s.matches(s.after, `^;($L\+\+|\+\+$L|$L\+=1\b)`)
 }
+
+// meetsInexactNumber recognizes a computed value beside a fraction that floating point cannot hold, such as 0.7.
+func (s site) meetsInexactNumber() bool {
+	fraction, isNumber := new(big.Rat).SetString(s.right)
+	if !isNumber || fraction.IsInt() {
+		return false
+	}
+	_, isExact := fraction.Float64()
+	return !isExact && s.matches(s.before, `$L:?=[\w.]+[(/*]`)
+}
+
+// repeatsCallee recognizes a check around one call of a function that starts with the same check.
+func (s site) repeatsCallee() bool {
+	body, next := s.branch()
+	call := loneCall.FindStringSubmatch(body)
+	return call != nil && !continuesIf.MatchString(next) && s.matches(s.original, `^(this|self)\.\w+$`) &&
+		slices.ContainsFunc(s.In.Document.Functions, func(f source.Function) bool {
+			return f.Name == call[1] && s.matches(bareCode(s.In.Document.Content[f.Span.Start:f.Span.End]), `^[^{;]*?[{:]if\(?$M(\)|:|&&|and)[^;]*;?\}*$`)
+		})
+}
+
+var loneCall = regexp.MustCompile(`^\)?[:{]?(?:this|self)\.(\w+)\([^;]*\);?\}*$`)
 
 // repeatsHandler recognizes a check for None before a try that catches the TypeError which None would cause.
 func (s site) repeatsHandler() bool {

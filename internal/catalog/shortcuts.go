@@ -9,13 +9,14 @@ import (
 	"gutcheck/internal/source"
 )
 
-// Some branches only save work, and no test of results can notice that one is not taken. Taking it wrongly still matters.
+// Some branches only save time, and no test of results can notice that one is not taken. Taking it wrongly still matters.
 
 var (
 	// Only phrases that no business rule would use: "no approval needed" and "fast delivery" are behaviour.
 	speaksOfShortcut = regexp.MustCompile(`(?i)\b(fast[- ]?path|hot path|optimi[sz]ation|for (speed|performance)|common case|by far the most common|` +
 		`avoids? (an? |the )?(alloc|copy)|no need to ` + work + `|no ` + work + `\w* (is )?(needed|required))`)
 	speaksOfSpeed = regexp.MustCompile(`(?i)\b((is|are|much) (faster|slower) than|call overhead|crossover|benchmark)`)
+	speaksOfHang  = regexp.MustCompile(`(?i)\b((infinite|endless) loop|(loop|iterat|spin)\w* forever)`)
 	sizeCheck     = regexp.MustCompile(`^(?:len\([\w.]+\)|[\w.]+\.(?:length|length\(\)|len\(\)|size\(\)))[<>]=?([A-Za-z_]\w*)$`)
 	// absenceCheck gives the text in which something is not found.
 	absenceCheck = regexp.MustCompile(`^(?:!(\w+)\.(?:includes|contains)\(.*\)|!strings\.Contains\w*\((\w+),.*\)|['"].*['"]notin(\w+)|(\w+)\.(?:indexOf|find)\(.*\)(?:===?-1|<0))$`)
@@ -30,19 +31,15 @@ func (m Mutant) narrows() bool {
 
 // isShortcut reports whether a comment calls a branch one, or it hands back a text in which there is nothing to change.
 func (s site) isShortcut() bool {
-	document := s.In.Document
-	first, _ := document.Position(s.Span.Start)
-	last, _ := document.Position(s.Span.End)
-	said := ""
-	if first > s.In.Function.Line { // above its first line stands what is said of the whole function
-		said = document.commentsAbove(first)
-	}
 	body, _ := s.branch()
-	if i := slices.IndexFunc(document.Comments, func(c source.Comment) bool { return c.Line == last+1 }); i >= 0 && strings.Contains(body, "return") {
-		said += document.Comments[i].Text
-	}
 	returns := strings.Contains(body, "return") || strings.HasPrefix(s.after, "?")
-	return returns && speaksOfShortcut.MatchString(said) || s.returnsUnchanged(body)
+	return returns && speaksOfShortcut.MatchString(s.comments()) || s.returnsUnchanged(body)
+}
+
+// preventsHang recognizes the way out of a loop that would never end. Without it a test hangs, which kills nothing.
+func (s site) preventsHang() bool {
+	body, _ := s.branch()
+	return s.matches(s.before, `while|for`) && s.matches(body, `^\)?[:{]?(break|return|raise|throw)`) && speaksOfHang.MatchString(s.comments())
 }
 
 func (s site) returnsUnchanged(body string) bool {

@@ -58,6 +58,29 @@ func (s site) branch() (body, next string) {
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 
+// comments joins what is said right above a condition, and at the top of its branch.
+func (s site) comments() string {
+	document, said := s.In.Document, ""
+	// Above a function's first line stands what is said of all of it.
+	if first, _ := document.Position(s.Span.Start); first > s.In.Function.Line {
+		said = document.commentsAbove(first)
+	}
+	line, _ := document.Position(s.Span.End)
+	if s.matches(firstLine(document.Content[s.Span.End:]), `[:{]\s*$`) {
+		for _, comment := range document.Comments {
+			if comment.Line == line+1 && !comment.Trailing {
+				said, line = said+" "+comment.Text, comment.EndLine
+			}
+		}
+	}
+	return said
+}
+
+func firstLine(text []byte) string {
+	line, _, _ := bytes.Cut(text, []byte("\n"))
+	return string(line)
+}
+
 // commentsAbove joins the comments that end right above a line, and any that follows its code.
 func (d *Document) commentsAbove(line int) string {
 	var text string
