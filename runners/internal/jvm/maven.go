@@ -77,7 +77,7 @@ func (Maven) Start(ctx context.Context, workspace trial.Workspace, dir string) (
 		return nil, err
 	}
 	files := withRuntime("maven")
-	files["META-INF/sisu/javax.inject.Named"] = []byte("gutcheck.maven.Extension\n")
+	files["META-INF/sisu/javax.inject.Named"] = []byte("gutcheck.maven.Extension\ngutcheck.maven.Toolchains\n")
 	extension, err := library{files, installed.Version, func() (string, []string, error) {
 		return mavenHome(ctx, workspace.Launcher, command)
 	}}.classes(ctx, workspace.Launcher)

@@ -15,8 +15,6 @@ import org.apache.maven.execution.MavenSession;
 import org.apache.maven.model.Plugin;
 import org.apache.maven.model.PluginExecution;
 import org.apache.maven.project.MavenProject;
-import org.apache.maven.toolchain.Toolchain;
-import org.apache.maven.toolchain.ToolchainManager;
 import org.eclipse.aether.RepositorySystem;
 import org.eclipse.aether.resolution.ArtifactResolutionException;
 
@@ -24,13 +22,11 @@ import org.eclipse.aether.resolution.ArtifactResolutionException;
 @Named("gutcheck")
 public final class Extension extends AbstractMavenLifecycleParticipant {
     private final RepositorySystem repositories;
-    private final ToolchainManager toolchains;
 
-    /** Takes Maven's own components. */
+    /** Takes Maven's own component. */
     @Inject
-    public Extension(RepositorySystem repositories, ToolchainManager toolchains) {
+    public Extension(RepositorySystem repositories) {
         this.repositories = repositories;
-        this.toolchains = toolchains;
     }
 
     @Override
@@ -59,9 +55,7 @@ public final class Extension extends AbstractMavenLifecycleParticipant {
             return;
         }
         session.setCurrentProject(project);
-        Toolchain toolchain = toolchains.getToolchainFromBuildContext("jdk", session);
-        String java = toolchain != null ? toolchain.findTool("java")
-                : Paths.get(System.getProperty("java.home"), "bin", "java").toString();
+        String java = Toolchains.javaOf(project);
         for (PluginExecution execution : plugin.getExecutions()) {
             Surefire surefire = new Surefire(session, project, execution);
             if (surefire.runs()) {
