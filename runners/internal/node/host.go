@@ -39,10 +39,10 @@ type job struct {
 	Folder  string       `json:"folder"`
 	Workers int          `json:"workers"`
 	Mutant  trial.Mutant `json:"mutant"`
+	Fresh   bool         `json:"fresh"`
 	Skip    []string     `json:"skip,omitempty"`
 	Series  []seriesJob  `json:"series,omitempty"`
 
-	fresh bool
 	limit time.Duration
 }
 

@@ -39,7 +39,7 @@ func (s *session) Run(ctx context.Context, run trial.Run) (trial.Result, error) 
 }
 
 func (s *suite) run(ctx context.Context, run trial.Run, files []string, folder string) ([]*transcript, error) {
-	work := job{Folder: folder, Workers: 1, Mutant: run.Mutant, fresh: run.Fresh}
+	work := job{Folder: folder, Workers: 1, Mutant: run.Mutant, Fresh: run.Fresh}
 	if run.Alone && !s.runsFilesInTurn() {
 		work.Workers = max(1, s.workspace.Jobs)
 	}

@@ -69,7 +69,7 @@ func (s *suite) perform(ctx context.Context, work job) (*transcript, error) {
 	seen, err := worker.perform(ctx, work, func() (*proc.Process, error) {
 		return s.workspace.Launcher.Start(context.WithoutCancel(ctx), s.command(work, worker))
 	})
-	if err == nil && seen.done && !seen.spent && !work.fresh && (s.tool.warm || work.List) {
+	if err == nil && seen.done && !seen.spent && !work.Fresh && (s.tool.warm || work.List) {
 		select {
 		case s.idle <- worker:
 			return seen, nil
@@ -83,7 +83,7 @@ func (s *suite) perform(ctx context.Context, work job) (*transcript, error) {
 // idleHost returns a process that can take the job, or nil.
 func (s *suite) idleHost(work job) *host {
 	// A process that is not warm has only listed files, but its preloaded modules ran with no mutant.
-	if work.fresh || !s.tool.warm && work.Mutant.Guard != 0 {
+	if work.Fresh || !s.tool.warm && work.Mutant.Guard != 0 {
 		return nil
 	}
 	select {

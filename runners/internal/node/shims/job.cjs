@@ -24,6 +24,7 @@ const jobPath = process.env.GUTCHECK_JOB ?? '';
  * @property {string} folder the run folder, from which guards take the mutant
  * @property {number} workers how many files may run at once
  * @property {Mutant} mutant is on from the start
+ * @property {boolean} fresh the process gets no other job
  * @property {string[]} [skip] tests to leave out
  * @property {Series[]} [series] if present, run only these tests, once for each mutant
  */

@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { emit, emitList, nameOf, serve } from './job.cjs';
+import { keepSpareWorker } from './vitest-spare.mjs';
 
 /** @typedef {import('./job.cjs').Job} Job */
 
@@ -67,11 +68,14 @@ function configure(config, job, ownWorkers) {
 serve(async (first) => {
   Object.assign(process.env, { TEST: 'true', VITEST: 'true', NODE_ENV: process.env.NODE_ENV ?? 'test' });
   process.env.GUTCHECK_VITEST = JSON.stringify([entryPoint(first.module, '.'), entryPoint(first.module, './runners')]);
+  let running = first;
+  keepSpareWorker(() => running);
   const { vitest, found } = await createVitest(first);
   const specifications = byFile(found);
   const configs = [vitest.config, ...vitest.projects.map((/** @type {any} */ project) => project.config)];
   const ownWorkers = Math.min(...configs.map((config) => (config.fileParallelism === false ? 1 : Number(config.maxWorkers) || Infinity)));
   return async (job) => {
+    running = job;
     if (job.list) return emitList(job, [...specifications.keys()]);
     for (const config of configs) configure(config, job, ownWorkers);
     const wanted = [...specifications].filter(([file]) => job.files.includes(nameOf(job, file)));

@@ -87,6 +87,8 @@ export default class RecordingRunner extends TestRunner {
   /** @param {any} test */
   onAfterRunTask(test) {
     this.#recorder.end(endingOfTest(test));
+    // Vitest would map the stack of each of a series' many failures to its source, and nobody reads those.
+    if (this.#recorder.repeating) test.result.errors &&= [];
     return super.onAfterRunTask?.(test);
   }
 
