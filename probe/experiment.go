@@ -72,7 +72,7 @@ func (x *experiment) run(ctx context.Context) error {
 	if err := x.load(ctx, overlay); err != nil {
 		return err
 	}
-	for _, step := range []func(context.Context) error{x.tryChangedTests, x.proveFunctions, x.explainTest, x.proveLines, x.traceTheRest} {
+	for _, step := range []func(context.Context) error{x.tryChangedTests, x.proveFunctions, x.explainTest, x.proveLines, x.traceTheRest, x.traceBesideRefused} {
 		if err := step(ctx); err != nil {
 			return err
 		}

@@ -21,6 +21,20 @@ func (x *experiment) isChangedFile(file string) bool {
 	return slices.Contains(x.scope.testFiles(), file)
 }
 
+// traceBesideRefused runs one test file near each function whose guard broke the build. A runner that builds on demand
+// would otherwise never show that the function does not compile without it either.
+func (x *experiment) traceBesideRefused(ctx context.Context) error {
+	var units []unit
+	for _, t := range filter(x.plan.inRole(changedFunction), func(t *target) bool { return t.refusal != "" && t.fallback > 0 }) {
+		nearest, err := x.widen(ctx, t, 1)
+		if err != nil {
+			return err
+		}
+		units = append(units, nearest...)
+	}
+	return x.trace(ctx, units)
+}
+
 // recheckFailures runs what failed once more in a copy with no guards, so that no test is blamed for them.
 func (x *experiment) recheckFailures(ctx context.Context) error {
 	units := filter(x.tracedUnits(), func(u unit) bool {
