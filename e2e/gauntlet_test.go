@@ -128,7 +128,7 @@ func (g *gauntletRun) specify() {
 	g.write("features/fees.feature", strings.Split(feature, "  Scenario: empty")[0])
 	g.commit()
 	g.refused("has 2 scenarios")
-	g.write("features/fees.feature", feature)
+	g.write("features/fees.feature", "\uFEFF"+strings.ReplaceAll(feature, "\n", "\r\n"))
 	g.commit()
 	g.refused("no numbered steps")
 	g.write("features/fees.qa.md", "1. Order for 49.\n2. Order for 50.\n")
@@ -214,7 +214,7 @@ func (g *gauntletRun) verify() {
 	g.commit()
 	g.write(".gauntlet/report.md", "PASS small order: 49 gave 5\nPASS large order\n")
 	g.refused("large order, empty order")
-	g.write(".gauntlet/report.md", "PASS small order: 49 gave 5\nPASS large order: 50 gave 0\nFAIL empty order: the page hung\n")
+	g.write(".gauntlet/report.md", "\uFEFFPASS small order: 49 gave 5\r\nPASS\tlarge order : 50 gave 0\r\n\r\n  FAIL empty order: the page hung")
 	g.pass()
 	g.call(0, "FAIL: empty order", "status", "fees")
 }

@@ -156,7 +156,7 @@ func (in *inspection) readReport(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if len(bytes.TrimSpace(report)) == 0 || bytes.Equal(report, inherited[reportPath]) {
+	if len(bytes.TrimSpace(report)) == 0 || bytes.Equal(report, text.Decode(inherited[reportPath])) {
 		return refuse("%s is missing, empty or an earlier stage's. Write there what you did and what the next stage must know.", reportPath)
 	}
 	in.report = string(report)
