@@ -28,7 +28,7 @@ func instrumentAll(t require.TestingT, tree *source.Tree, content []byte, fallba
 	mutations, err := Language{}.Mutations(tree, "a.go", content)
 	require.NoError(t, err)
 	for i, mutation := range mutations {
-		job.Switches = append(job.Switches, source.NewSwitch(len(job.Guards) + i + 1, 5000+i, mutation))
+		job.Switches = append(job.Switches, source.NewSwitch(len(job.Guards)+i+1, 5000+i, mutation))
 	}
 	done, err := Language{}.Instrument(source.Job{Tree: tree, State: "/state", Files: []source.FileJob{job}})
 	require.NoError(t, err)

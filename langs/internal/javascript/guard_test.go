@@ -29,7 +29,7 @@ func everything(t require.TestingT, tree *source.Tree, path string, content []by
 		mutations, err := Language{}.Mutations(tree, path, content)
 		require.NoError(t, err)
 		for i, mutation := range mutations {
-			job.Switches = append(job.Switches, source.NewSwitch(len(job.Guards) + i + 1, 5000+i, mutation))
+			job.Switches = append(job.Switches, source.NewSwitch(len(job.Guards)+i+1, 5000+i, mutation))
 		}
 	}
 	return job

@@ -2,7 +2,6 @@
 package javascript
 
 import (
-
 	"gutcheck/internal/source"
 	"gutcheck/langs/internal/syntax"
 )

@@ -24,7 +24,7 @@ func jobFor(t require.TestingT, path, content string, fallback int) source.FileJ
 	mutations, err := languageOf(path).Mutations(nil, path, job.Content)
 	require.NoError(t, err)
 	for i, mutation := range mutations {
-		job.Switches = append(job.Switches, source.NewSwitch(len(job.Guards) + i + 1, 5000+i, mutation))
+		job.Switches = append(job.Switches, source.NewSwitch(len(job.Guards)+i+1, 5000+i, mutation))
 	}
 	return job
 }

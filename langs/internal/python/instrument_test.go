@@ -37,7 +37,7 @@ func guard(t *testing.T, code string) *subject {
 	}
 	s.mutations, _ = Language{}.Mutations(nil, file.Path, file.Content)
 	for i, mutation := range s.mutations {
-		file.Switches = append(file.Switches, source.NewSwitch(len(s.functions) + i + 1, 5000+i, mutation))
+		file.Switches = append(file.Switches, source.NewSwitch(len(s.functions)+i+1, 5000+i, mutation))
 	}
 	done, err := Language{}.Instrument(source.Job{Root: s.root, State: s.state, Files: []source.FileJob{file}})
 	require.NoError(t, err)

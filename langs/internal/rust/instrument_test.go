@@ -24,7 +24,7 @@ func instrumentAll(t require.TestingT, tree *source.Tree, code string, fallback 
 		job.Guards = append(job.Guards, source.Guard{ID: i + 1, Function: function, Fallback: fallback})
 	}
 	for i, mutation := range mutations {
-		job.Switches = append(job.Switches, source.NewSwitch(1000 + i, 5000+i, mutation))
+		job.Switches = append(job.Switches, source.NewSwitch(1000+i, 5000+i, mutation))
 	}
 	result, err := Language{}.Instrument(source.Job{Tree: tree, Root: "/copy", State: "/state", Files: []source.FileJob{job}})
 	require.NoError(t, err)
