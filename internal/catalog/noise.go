@@ -11,9 +11,10 @@ import (
 
 // noiseRules recognize, by kind, the mutants that no reasonable test can kill.
 var noiseRules = map[source.MutationKind][]func(site) bool{
-	source.ComparisonMoved: {site.equalityIsSettled, site.onlyNegates, site.onlyAssignsOperand, site.comparesSearches, site.widensIndexLoop, site.meetsInexactNumber},
-	source.ConditionTrue:   {site.repeatsHandler, site.repeatsCallee},
-	source.ConditionFalse:  {site.passesErrorOn, site.repeatsNextGuard, site.avoidsMissingIndex},
+	source.ComparisonMoved:   {site.equalityIsSettled, site.onlyNegates, site.onlyAssignsOperand, site.comparesSearches, site.widensIndexLoop, site.meetsInexactNumber},
+	source.ArithmeticSwapped: {site.reversesCounter},
+	source.ConditionTrue:     {site.repeatsHandler, site.repeatsCallee},
+	source.ConditionFalse:    {site.passesErrorOn, site.repeatsNextGuard, site.avoidsMissingIndex},
 }
 
 // markNoise sets Noise on the mutants of one document, in any language.
@@ -91,6 +92,13 @@ func (s site) comparesSearches() bool {
 func (s site) widensIndexLoop() bool {
 	return s.matches(s.original, `^$L<(len\([\w.]+\)|[\w.]+\.(length|length\(\)|size\(\)))$`) &&
 		strings.HasSuffix(s.before, ";") && s.matches(s.after, `^;($L\+\+|\+\+$L|$L\+=1\b)`)
+}
+
+// reversesCounter recognizes a step of the variable that a loop around it compares. Stepping back only hangs.
+func (s site) reversesCounter() bool {
+	return s.matches(s.original, `^$L[-+]=`) && slices.ContainsFunc(s.headers(), func(line string) bool {
+		return s.matches(line, `\b(while|for)\b.*[ (;]$L *[<>]`)
+	})
 }
 
 // meetsInexactNumber recognizes a computed value beside a fraction that floating point cannot hold, such as 0.7.

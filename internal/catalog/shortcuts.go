@@ -39,7 +39,15 @@ func (s site) isShortcut() bool {
 // preventsHang recognizes the way out of a loop that would never end. Without it a test hangs, which kills nothing.
 func (s site) preventsHang() bool {
 	body, _ := s.branch()
-	return s.matches(s.before, `while|for`) && s.matches(body, `^\)?[:{]?(break|return|raise|throw)`) && speaksOfHang.MatchString(s.comments())
+	return s.matches(s.before, `while|for`) && s.matches(body, `^\)?[:{]?(break|return|raise|throw)`) &&
+		(speaksOfHang.MatchString(s.comments()) || s.findsNoProgress())
+}
+
+// findsNoProgress recognizes "now == previous" in a while loop that has just set previous to now.
+func (s site) findsNoProgress() bool {
+	now, previous, isEquality := strings.Cut(strings.Replace(s.original, "===", "==", 1), "==")
+	s.left, s.right = now, previous
+	return isEquality && s.matches(s.before, `while.*($R(,$L)?=$L|$L(,$R)?=$R)`)
 }
 
 func (s site) returnsUnchanged(body string) bool {

@@ -3,6 +3,7 @@ package catalog
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 
 	"gutcheck/internal/source"
@@ -41,7 +42,7 @@ func (s site) matches(code, pattern string) bool {
 	return found
 }
 
-// branch returns the lines that are indented under a condition, and the first line after them.
+// branch returns the lines that are indented under a condition, and the line after them if that stands beside it.
 func (s site) branch() (body, next string) {
 	content := s.In.Document.Content
 	depth := indentOf(string(content[bytes.LastIndexByte(content[:s.Span.Start], '\n')+1 : s.Span.Start]))
@@ -49,11 +50,27 @@ func (s site) branch() (body, next string) {
 	body, rest, _ = strings.Cut(rest, "\n")
 	for line := range strings.Lines(rest) {
 		if strings.TrimSpace(line) != "" && indentOf(line) <= depth && strings.TrimSpace(line) != "}" {
-			return bareCode([]byte(body)), unspaced(line)
+			if indentOf(line) == depth {
+				next = unspaced(line)
+			}
+			break
 		}
 		body += "\n" + line
 	}
-	return bareCode([]byte(body)), ""
+	return bareCode([]byte(body)), next
+}
+
+// headers returns the lines under which the site is indented, innermost first, after the start of its own.
+func (s site) headers() []string {
+	above := strings.Split(string(s.In.Document.Content[max(s.In.Function.Span.Start, s.Span.Start-farthestRead):s.Span.Start]), "\n")
+	var headers []string
+	depth := farthestRead
+	for i, line := range slices.Backward(above) {
+		if indentOf(line) < depth && (i == len(above)-1 || strings.TrimSpace(line) != "") {
+			headers, depth = append(headers, line), indentOf(line)
+		}
+	}
+	return headers
 }
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
