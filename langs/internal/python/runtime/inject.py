@@ -46,7 +46,7 @@ def inject(
     def place(line: int, column: int) -> tuple[int, int]:
         return line, len(lines[line - 1][:column].encode(errors="replace"))
 
-    injector = _Injector(namespace, {plan[1] for plan in (*functions, *switches)})
+    injector = _Injector(namespace, {plan[1] for plan in functions} | {plan[1] for plan in switches})
     for plan in functions:
         injector.functions[place(plan[1], plan[2])] = plan
     for number, line, column, end_line, end_column, replacement, tripwire in switches:
