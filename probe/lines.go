@@ -14,7 +14,6 @@ import (
 
 // addLines adds a switch for each line mutant on the changed lines of the functions.
 func (p *plan) addLines(ctx context.Context, in *inputs, s *scope, functions []catalog.Definition) error {
-	isWanted := func(m catalog.Mutant) bool { return in.options.Mutant == m.ID || in.options.Mutant == "" && !m.Noise }
 	byFunction := map[catalog.Definition][]catalog.Mutant{}
 	for _, document := range s.documents {
 		if !slices.ContainsFunc(functions, func(d catalog.Definition) bool { return d.Document == document }) {
@@ -24,7 +23,12 @@ func (p *plan) addLines(ctx context.Context, in *inputs, s *scope, functions []c
 		if err != nil {
 			return err
 		}
-		for _, mutant := range filter(mutants, isWanted) {
+		if id := in.options.Mutant; id != "" {
+			mutants = filter(mutants, func(m catalog.Mutant) bool { return m.ID == id })
+		} else {
+			mutants = in.catalog.WithoutNoise(mutants)
+		}
+		for _, mutant := range mutants {
 			byFunction[mutant.In] = append(byFunction[mutant.In], mutant)
 		}
 	}

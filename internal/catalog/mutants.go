@@ -14,11 +14,9 @@ type Mutant struct {
 	source.Mutation
 	In Definition
 	ID string
-	// Noise is set when no reasonable test can kill it. It is still listed, so that an id in an ignore is still found.
-	Noise bool
 }
 
-// Mutants lists the line mutants of a document.
+// Mutants lists the line mutants of a document. Noise is among them, so that an id in an ignore is always found.
 func (c *Catalog) Mutants(document *Document) ([]Mutant, error) {
 	mutator, ok := document.Language.(source.Mutator)
 	if !ok {
@@ -39,7 +37,6 @@ func (c *Catalog) Mutants(document *Document) ([]Mutant, error) {
 		mutants = append(mutants, Mutant{Mutation: mutation, In: in, ID: ID(document.Path, "mutant", key, fmt.Sprint(seen[key]))})
 		seen[key]++
 	}
-	c.markNoise(mutants)
 	return mutants, nil
 }
 

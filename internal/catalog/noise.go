@@ -17,34 +17,35 @@ var noiseRules = map[source.MutationKind][]func(site) bool{
 	source.ConditionFalse:    {site.passesErrorOn, site.repeatsNextGuard, site.avoidsMissingIndex},
 }
 
-// markNoise sets Noise on the mutants of one document, in any language.
-func (c *Catalog) markNoise(mutants []Mutant) {
-	mark := func(fits func(Mutant) bool) {
-		for i, m := range mutants {
-			mutants[i].Noise = m.Noise || fits(m)
-		}
-	}
-	for i, whole := range mutants {
+// WithoutNoise returns, in any language, those of one document's mutants that a reasonable test can kill.
+// With each mutant, pass those of the expressions around it.
+func (c *Catalog) WithoutNoise(mutants []Mutant) []Mutant {
+	kept := slices.Clone(mutants)
+	drop := func(fits func(Mutant) bool) { kept = slices.DeleteFunc(kept, fits) }
+	for _, whole := range mutants {
 		if noiseRules[whole.Kind] == nil && whole.Kind != source.ComparisonNegated {
 			continue
 		}
 		s := siteOf(whole)
-		mutants[i].Noise = whole.Noise || slices.ContainsFunc(noiseRules[s.Kind], func(rule func(site) bool) bool { return rule(s) })
+		if slices.ContainsFunc(noiseRules[s.Kind], func(rule func(site) bool) bool { return rule(s) }) {
+			drop(func(m Mutant) bool { return m.ID == s.ID })
+		}
 		switch {
 		case s.Kind == source.ComparisonNegated && s.guardsLimit():
-			mark(func(m Mutant) bool {
+			drop(func(m Mutant) bool {
 				return holds(s.Span, m.Span) && (m.Kind == source.ArithmeticSwapped || m.Kind == source.ComparisonMoved)
 			})
 		case s.Kind == source.ConditionFalse && c.isTuned(s):
-			mark(func(m Mutant) bool { return holds(s.Span, m.Span) })
+			drop(func(m Mutant) bool { return holds(s.Span, m.Span) })
 		case s.Kind == source.ConditionFalse && s.preventsHang():
-			mark(func(m Mutant) bool {
+			drop(func(m Mutant) bool {
 				return holds(s.Span, m.Span) && (m.Span == s.Span && m.narrows() || m.Kind == source.ComparisonMoved)
 			})
 		case s.Kind == source.ConditionFalse && s.isShortcut():
-			mark(func(m Mutant) bool { return m.Span == s.Span && m.narrows() })
+			drop(func(m Mutant) bool { return m.Span == s.Span && m.narrows() })
 		}
 	}
+	return kept
 }
 
 var typeLimit = regexp.MustCompile(`\b(2147483647|4294967295|9223372036854775807|0x7[fF]{7,}|MAX_SAFE_INTEGER|MAX_VALUE|MaxU?[Ii]nt\d*|maxsize|[iu](32|64|size)::MAX)\b`)

@@ -3,6 +3,7 @@ package catalog
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -74,9 +75,10 @@ func TestMutantsThatCannotBeKilledAreNoise(t *testing.T) {
 			sources := &Catalog{Tree: source.NewTree(root, []string{c.path, "sizes.js"})}
 			mutants, err := sources.Mutants(sources.Document(c.path))
 			require.NoError(t, err)
+			kept := sources.WithoutNoise(mutants)
 			var noise []string
 			for _, mutant := range mutants {
-				if mutant.Noise {
+				if !slices.Contains(kept, mutant) {
 					noise = append(noise, mutant.Replacement)
 				}
 			}
