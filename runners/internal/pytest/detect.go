@@ -11,7 +11,6 @@ import (
 )
 
 var (
-	testFile      = regexp.MustCompile(`(^|/)(test_[^/]*|[^/]*_test)\.py$`)
 	testFolder    = regexp.MustCompile(`(^|/)tests?(/|$)`)
 	pytestSection = regexp.MustCompile(`(?m)^\W*\[\s*(tool[.:])?pytest[\].\s]`)
 
@@ -41,10 +40,10 @@ func (Runner) Detect(tree *source.Tree, forced bool) []string {
 	})
 }
 
-// isTestFile spares most of a large repository's files the pattern, which is slow.
+// isTestFile goes by pytest's default names.
 func isTestFile(file string) bool {
-	name := path.Base(file)
-	return strings.Contains(name, "test") && testFile.MatchString(name)
+	stem, isPython := strings.CutSuffix(path.Base(file), ".py")
+	return isPython && (strings.HasPrefix(stem, "test_") || strings.HasSuffix(stem, "_test"))
 }
 
 func isForeign(dir string) bool {

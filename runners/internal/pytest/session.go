@@ -60,7 +60,7 @@ func (s *session) TestFiles(ctx context.Context) ([]string, error) {
 	// A folder whose conftest.py does not load hides its tests. They are listed, so that a run reports them broken.
 	files := said.files
 	for _, file := range s.workspace.Tree.Under(s.dir) {
-		if len(said.broken) > 0 && testFile.MatchString(file) && said.whyBroken(file) != "" {
+		if len(said.broken) > 0 && isTestFile(file) && said.whyBroken(file) != "" {
 			files = append(files, file)
 		}
 	}
