@@ -143,6 +143,8 @@ func missingCase(m source.Mutation, neverMet bool) string {
 	return fmt.Sprintf(cmp.Or(map[source.MutationKind]string{
 		source.ConditionTrue:     "no test checks a case where %s is false",
 		source.ConditionFalse:    "no test checks a case where %s is true",
+		source.ClauseTrue:        "no test checks a case where only %s is false",
+		source.ClauseFalse:       "no test checks a case where only %s is true",
 		source.ComparisonNegated: "no test checks what %s decides",
 		source.ReturnReplaced:    "no test checks the returned %s",
 		source.CallRemoved:       "no test checks the effect of %s",

@@ -29,6 +29,8 @@ type MutationKind string
 const (
 	ConditionTrue     MutationKind = "condition-true"
 	ConditionFalse    MutationKind = "condition-false"
+	ClauseTrue        MutationKind = "clause-true"
+	ClauseFalse       MutationKind = "clause-false"
 	ComparisonNegated MutationKind = "comparison-negated"
 	ComparisonMoved   MutationKind = "comparison-boundary"
 	LogicSwapped      MutationKind = "logical-operator"
@@ -46,6 +48,18 @@ type Swap struct {
 
 // Swaps lists the mutants of an operator, as any of the languages spells it.
 func Swaps(operator string) []Swap { return swaps[operator] }
+
+// ClauseOf gives the constant that takes an operand of a logical operator out of the decision, and false for any other operator.
+// Swapping the operator is not enough: a test of either operand kills that.
+func ClauseOf(operator string) (Swap, bool) {
+	clause, ok := clauses[operator]
+	return clause, ok
+}
+
+var clauses = map[string]Swap{
+	"&&": {ClauseTrue, "true"}, "||": {ClauseFalse, "false"},
+	"and": {ClauseTrue, "True"}, "or": {ClauseFalse, "False"},
+}
 
 var swaps = map[string][]Swap{
 	"<":      {{ComparisonNegated, ">="}, {ComparisonMoved, "<="}},

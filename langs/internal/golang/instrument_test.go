@@ -98,7 +98,9 @@ func TestMutations(t *testing.T) {
 	for body, want := range map[string][]string{
 		`if n >= 100 { g() }`:             {"n >= 100 → true", "n >= 100 → false", "n >= 100 → n < 100", "n >= 100 → n > 100", "g() → "},
 		`for ok { n++ }`:                  {"ok → false", "n++ → n--"},
-		`ok = ok || ok || false`:          {"ok || ok || false → (ok || ok) && false", "ok || ok → ok && ok", "false → true"},
+		`ok = ok || ok || false`:          {"ok || ok || false → (ok || ok) && false", "ok || ok → ok && ok", "ok → false", "ok → false", "false → true"},
+		`ok = g() && (ok)`:                {"g() && (ok) → g() || (ok)", "g() → true", "ok → true"},
+		`for ok && ok {}`:                 {"ok && ok → false", "ok && ok → ok || ok"},
 		`n *= n + 1; s += s + "x"`:        {"n *= n + 1 → n /= n + 1", "n + 1 → n - 1"},
 		`_ = d * 2 * time.Second`:         {"d * 2 * time.Second → d * 2 / time.Second", "d * 2 → d / 2"},
 		`_, _ = n*1, 60*60`:               nil,

@@ -119,6 +119,7 @@ func (m *mutator) visit(node ast.Node, around []ast.Node) bool {
 		return !m.isNoise(node) && identName(node.Fun) != "make"
 	case *ast.BinaryExpr:
 		m.binary(node, parent)
+		m.clauses(node, around)
 		return !m.typed.isConstant(node)
 	case *ast.Ident:
 		m.literal(node, parent)
@@ -189,6 +190,24 @@ func (m *mutator) binary(e *ast.BinaryExpr, parent ast.Node) {
 		}
 		added := m.add(swap.Kind, e, replacement, before, after)
 		added.Left, added.Right = m.text(e.X), m.text(e.Y)
+	}
+}
+
+// clauses takes each operand of && or || out in turn, but not in a loop's condition, which might then never end.
+func (m *mutator) clauses(e *ast.BinaryExpr, around []ast.Node) {
+	clause, joins := source.ClauseOf(e.Op.String())
+	steers := func(node ast.Node) bool {
+		loop, ok := node.(*ast.ForStmt)
+		return ok && loop.Cond != nil && loop.Cond.Pos() <= e.Pos() && e.End() <= loop.Cond.End()
+	}
+	if !joins || m.typed.isConstant(e) || slices.ContainsFunc(around, steers) {
+		return
+	}
+	before := map[token.Token]string{token.LAND: "(# != 0 || (", token.LOR: "(# == 0 && ("}[e.Op]
+	for _, operand := range []ast.Expr{ast.Unparen(e.X), ast.Unparen(e.Y)} {
+		if chain, _ := operand.(*ast.BinaryExpr); (chain == nil || chain.Op != e.Op) && !m.typed.isConstant(operand) {
+			m.add(clause.Kind, operand, clause.With, before, "))")
+		}
 	}
 }
 

@@ -131,7 +131,7 @@ func TestASwitchBehavesAsItsEditDoes(t *testing.T) {
 		kinds = append(kinds, each.Mutation.Kind)
 	}
 	slices.Sort(kinds)
-	require.Len(t, slices.Compact(kinds), 9, "the subject has every kind of mutation")
+	require.Len(t, slices.Compact(kinds), 11, "the subject has every kind of mutation")
 	encoded, err := json.Marshal(edited)
 	require.NoError(t, err)
 	writeFile(t, tree.Root, "edited.json", encoded)
@@ -146,7 +146,10 @@ func TestMutationsSkipNoise(t *testing.T) {
 		"while (a) save(a)":                              {"false", "void 0"},
 		"const b: true = 'n' + a, c = a * 1":             nil,
 		"b = a > max ? max : a":                          {"true", "false", "a <= max"},
-		"return a || b || c":                             {"undefined", "(a || b) && c", "a && b"},
+		"return a || b || c":                             {"undefined", "(a || b) && c", "a && b", "false", "false", "false"},
+		"c = a && (b || c)":                              {"a || (b || c)", "true", "true", "b && c", "false", "false"},
+		"c = a || {}; a && b()":                          {"a && {}", "a || b()"},
+		"while (!(a || b));":                             {"false", "a && b"},
 		"return null":                                    nil,
 	} {
 		mutations, err := Language{}.Mutations(source.NewTree("", nil), "a.ts", []byte("function f(a) {"+body+"}"))

@@ -95,6 +95,9 @@ func (m *module) mutationsOf(n *node) []mutation {
 	case n.Is("true", "false") && outer.Field != "condition":
 		replace(source.BooleanFlipped, map[string]string{"true": "false", "false": "true"}[n.Type])
 	case n.Is("true", "false"):
+	case isClause(outer):
+		clause, _ := source.ClauseOf(operator(outer.Parent))
+		replace(clause.Kind, clause.With)
 	case outer.Field == "condition" && isLoop(outer.Parent): // always true would only time out
 		replace(source.ConditionFalse, "false")
 	case outer.Field == "condition", isReturned && m.guessValue(n, 0).shape.kind() == "boolean":
@@ -108,6 +111,21 @@ func (m *module) mutationsOf(n *node) []mutation {
 		replace(source.CallRemoved, "void 0")
 	}
 	return append(all, m.operatorMutations(n)...)
+}
+
+// isClause reports whether an expression is one operand of a chain of && or ||. A chain that supplies a literal
+// default or stands as a statement is no decision, and that of a loop might never end without it.
+func isClause(operand *node) bool {
+	chain := operand.Parent
+	if _, joins := source.ClauseOf(operator(chain)); !joins || operator(bare(operand)) == operator(chain) {
+		return false
+	}
+	for isLogical(outermost(chain).Parent) {
+		chain = outermost(chain).Parent
+	}
+	last := bare(chain.Get("right"))
+	isDefault := literalKinds[last.Type] != "" || last.Is("array", "object", "null", "assignment_expression") || isNothing(last) || isFunction(last)
+	return !isDefault && !outermost(chain).Parent.Is("expression_statement") && !chain.InConditionOf(loops...)
 }
 
 // otherResult returns what to return in place of an expression, or "" if nothing is surely different and of use.
@@ -180,7 +198,9 @@ func steersLoop(n *node) bool {
 	return isLoop(n.Parent) && (n.Field == "condition" || n.Field == "increment")
 }
 
-func isLoop(n *node) bool { return n.Is("for_statement", "while_statement", "do_statement") }
+var loops = []string{"for_statement", "while_statement", "do_statement"}
+
+func isLoop(n *node) bool { return n.Is(loops...) }
 
 // isPointless reports whether a swap changes nothing, makes nonsense of a text, or would only make a loop endless.
 func (m *module) isPointless(n *node, s source.Swap) bool {

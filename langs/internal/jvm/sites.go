@@ -39,6 +39,17 @@ func (s *Sites) Condition(node *syntax.Node, loop bool) {
 	s.Replace(node, source.ConditionFalse, "false")
 }
 
+// Clause adds the mutant that takes an operand of && or || out of the decision, unless it continues their chain.
+func (s *Sites) Clause(operand *syntax.Node, operator string) {
+	for operand.Is("parenthesized_expression") {
+		operand = operand.Kid(0)
+	}
+	clause, joins := source.ClauseOf(operator)
+	if joins && operand != nil && operand.Child(operator) == nil && operand.Text() != "true" && operand.Text() != "false" {
+		s.Replace(operand, clause.Kind, clause.With)
+	}
+}
+
 // Boolean adds the mutant of a boolean literal.
 func (s *Sites) Boolean(node *syntax.Node) {
 	if node.Text() == "true" {

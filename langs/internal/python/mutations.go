@@ -57,6 +57,7 @@ func (m *mutations) visit(n *syntax.Node) bool {
 		m.comparison(n)
 	case "boolean_operator":
 		m.logic(n)
+		m.clauses(n)
 	case "binary_operator":
 		m.arithmetic(n)
 	case "true", "false":
@@ -172,6 +173,26 @@ func (m *mutations) logic(n *syntax.Node) {
 	}
 	for _, swap := range source.Swaps(operator) {
 		m.swap(swap, chain, n.Get("left"), n.Get("right"))
+	}
+}
+
+// clauses takes each operand out in turn. A chain that supplies a literal default or stands as a statement is no
+// decision, and that of a loop might never end without it.
+func (m *mutations) clauses(n *syntax.Node) {
+	whole := n
+	for whole.Parent.Is("boolean_operator", "parenthesized_expression") {
+		whole = whole.Parent
+	}
+	isDefault := unwrapped(unwrapped(whole).Get("right")).Is("string", "integer", "float", "none", "true", "false", "list", "tuple", "dictionary", "set", "lambda")
+	if isDefault || whole.Parent.Is("expression_statement") || n.InConditionOf("while_statement") {
+		return
+	}
+	operator := n.Get("operator").Text()
+	clause, _ := source.ClauseOf(operator)
+	for _, operand := range []*syntax.Node{unwrapped(n.Get("left")), unwrapped(n.Get("right"))} {
+		if operand.Get("operator").Text() != operator && !operand.Is("true", "false") && !strings.Contains(operand.Text(), ":=") {
+			m.add(clause.Kind, operand, clause.With)
+		}
 	}
 }
 

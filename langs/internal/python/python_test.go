@@ -217,8 +217,11 @@ func TestMutations(t *testing.T) {
 	for body, want := range map[string][]string{
 		"if a >= 3: g()": {"a >= 3 → True", "a >= 3 → False", "a >= 3 → a < 3", "a >= 3 → a > 3", "g() → None"},
 		"x = a or b or c and d": {
-			"a or b or c and d → a or b and c and d", "a or b or c and d → a and b or c and d", "c and d → c or d",
+			"a or b or c and d → a or b and c and d", "a or b or c and d → a and b or c and d",
+			"a → False", "b → False", "c and d → False", "c and d → c or d", "c → True", "d → True",
 		},
+		"x = a or []; a and b":                  {"a or [] → a and []", "a and b → a or b"},
+		"while a or b: pass":                    {"a or b → False", "a or b → a and b"},
 		"return a is not None":                  {"a is not None → True", "a is not None → False", "a is not None → a is None"},
 		"return (a * 2)":                        {"a * 2 → None", "a * 2 → a / 2"},
 		"while i: i -= 1":                       {"i → False"},

@@ -92,6 +92,7 @@ func TestMutations(t *testing.T) {
 	for code, want := range map[string][]string{
 		"fn f() { if a >= 1 { g(); } }":                                            {"true", "false", "a < 1", "a > 1", ""},
 		"fn f() { while a && b && c {} }":                                          {"false", "a && b || c", "(a || b)"},
+		"fn f() { x = a || (b && cfg!(unix)) }":                                    {"a && (b && cfg!(unix))", "false", "false", "b || cfg!(unix)", "true"},
 		"fn f() { n += a % 2 }":                                                    {"n -= a % 2", "a * 2"},
 		"fn f() -> Option<u8> { if let A = b { return None; } Some(1) }":           {"None"},
 		"fn f() -> u8 { if a > b { a } else { b } }":                               {"true", "false", "a <= b", "0", "0"},

@@ -71,6 +71,7 @@ func (m *mutator) visit(n *node) bool {
 		m.condition(n)
 	case n.Is("binary_expression", "compound_assignment_expr"):
 		m.operator(n)
+		m.clauses(n)
 	case n.Is("boolean_literal"):
 		m.replace(source.BooleanFlipped, n, map[string]string{"true": "false", "false": "true"}[n.Text()])
 	case n.Is("expression_statement") && n.Child(";") != nil && isRemovable(n.Kid(0)):
@@ -157,6 +158,23 @@ func (m *mutator) operator(n *node) {
 			each.Kind == source.ArithmeticSwapped && !isArithmetic(left, operator, right)
 		if !isPointless {
 			swap(each.Kind, each.With)
+		}
+	}
+}
+
+// clauses takes each operand of && or || out in turn, but not in a loop's condition, which might then never end.
+func (m *mutator) clauses(n *node) {
+	operator := n.Get("operator").Text()
+	clause, joins := source.ClauseOf(operator)
+	if !joins || n.InConditionOf("while_expression") {
+		return
+	}
+	for _, operand := range []*node{n.Get("left"), n.Get("right")} {
+		for operand.Is("parenthesized_expression") {
+			operand = operand.Kid(0)
+		}
+		if operand.Get("operator").Text() != operator && !operand.Is("boolean_literal") && lastSegment(operand.Get("macro")) != "cfg" {
+			m.replace(clause.Kind, operand, clause.With)
 		}
 	}
 }

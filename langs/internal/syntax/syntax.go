@@ -188,6 +188,11 @@ func (n *Node) Ancestor(types ...string) *Node {
 	return nil
 }
 
+// InConditionOf reports whether the node is, or is part of, the condition of a node of one of the types.
+func (n *Node) InConditionOf(types ...string) bool {
+	return n != nil && (n.Field == "condition" && n.Parent.Is(types...) || n.Parent.InConditionOf(types...))
+}
+
 // Walk calls visit on the node and, where visit returns true, on what is below it, in source order.
 func (n *Node) Walk(visit func(*Node) bool) {
 	if n == nil || !visit(n) {

@@ -74,6 +74,11 @@ func visit(found *jvm.Sites, n *syntax.Node) {
 		if !isConstant(n) && !isText(n) && !assigns(n) {
 			found.Binary(n, n.Get("left"), n.Get("operator"), n.Get("right"), n.Parent.Is("binary_expression"))
 		}
+		for _, operand := range n.Kids() {
+			if !assigns(operand) && !n.InConditionOf("while_statement", "do_statement", "for_statement") {
+				found.Clause(operand, n.Get("operator").Text())
+			}
+		}
 	case "expression_statement":
 		// In the arm of a switch, a call may be the value.
 		if n.Kid(0).Is("method_invocation") && !n.Parent.Is("switch_rule") && !assigns(n) {

@@ -84,6 +84,11 @@ func visit(found *jvm.Sites, n *syntax.Node) {
 		if isBinary(n) && !casts(n) {
 			found.Binary(n, first(n), operatorOf(n), last(n), isBinary(n.Parent))
 		}
+		for _, operand := range n.Kids() {
+			if isBinary(n) && !casts(operand) && !steersLoop(n) {
+				found.Clause(operand, operatorOf(n).Text())
+			}
+		}
 	case "additive_expression", "multiplicative_expression":
 		if isBinary(n) && isArithmetic(n) {
 			found.Binary(n, first(n), operatorOf(n), last(n), false)
@@ -93,6 +98,11 @@ func visit(found *jvm.Sites, n *syntax.Node) {
 			found.Replace(n, source.CallRemoved, unit)
 		}
 	}
+}
+
+func steersLoop(n *syntax.Node) bool {
+	tested := condition(n.Ancestor("while_statement", "do_while_statement"))
+	return jvm.Contains(tested, func(inner *syntax.Node) bool { return inner == n })
 }
 
 var smartCast = regexp.MustCompile(`\bis\b|\bnull\b|Null|!!|\bas\b|\?\.|\?:`)
