@@ -11,16 +11,16 @@ import (
 
 // noiseRules recognize, by kind, the mutants that no reasonable test can kill.
 var noiseRules = map[source.MutationKind][]func(site) bool{
-	source.ComparisonMoved:   {site.equalityIsSettled, site.onlyNegates, site.onlyAssignsOperand, site.comparesSearches, site.widensIndexLoop, site.meetsInexactNumber},
+	source.ComparisonMoved:   {site.comparesSearches, site.widensIndexLoop, site.meetsInexactNumber},
 	source.ArithmeticSwapped: {site.reversesCounter},
 	source.ConditionTrue:     {site.repeatsHandler, site.repeatsCallee},
-	source.ConditionFalse:    {site.passesErrorOn, site.repeatsNextGuard, site.avoidsMissingIndex},
+	source.ConditionFalse:    {site.passesErrorOn, site.avoidsMissingIndex},
 }
 
 // WithoutNoise returns, in any language, those of one document's mutants that a reasonable test can kill.
 // With each mutant, pass those of the expressions around it.
 func (c *Catalog) WithoutNoise(mutants []Mutant) []Mutant {
-	kept := slices.Clone(mutants)
+	kept := withoutEquivalent(mutants)
 	drop := func(fits func(Mutant) bool) { kept = slices.DeleteFunc(kept, fits) }
 	for _, whole := range mutants {
 		if noiseRules[whole.Kind] == nil && whole.Kind != source.ComparisonNegated {
@@ -48,6 +48,18 @@ func (c *Catalog) WithoutNoise(mutants []Mutant) []Mutant {
 	return kept
 }
 
+func withoutEquivalent(mutants []Mutant) []Mutant {
+	if len(mutants) == 0 {
+		return nil
+	}
+	document, mutations := mutants[0].In.Document, make([]source.Mutation, len(mutants))
+	for i, mutant := range mutants {
+		mutations[i] = mutant.Mutation
+	}
+	equivalent := document.Language.(source.Mutator).Equivalent(document.Path, document.Content, mutations)
+	return slices.DeleteFunc(slices.Clone(mutants), func(m Mutant) bool { return slices.Contains(equivalent, m.Mutation) })
+}
+
 var typeLimit = regexp.MustCompile(`\b(2147483647|4294967295|9223372036854775807|0x7[fF]{7,}|MAX_SAFE_INTEGER|MAX_VALUE|MaxU?[Ii]nt\d*|maxsize|[iu](32|64|size)::MAX)\b`)
 
 // guardsLimit recognizes a check for overflow, and one before charCodeAt, which gives NaN past the end anyway.
@@ -55,23 +67,6 @@ func (s site) guardsLimit() bool {
 	text, isLength := strings.CutSuffix(s.right, ".length")
 	return typeLimit.MatchString(s.Original) ||
 		isLength && s.matches(s.original, `^$L<$R$`) && s.matches(s.after, `^&&`+regexp.QuoteMeta(text)+`\.charCodeAt\($L\)[<>=]`)
-}
-
-// equalityIsSettled reports whether equal operands were dealt with earlier: by a return or a throw, or by "a != b &&".
-func (s site) equalityIsSettled() bool {
-	return s.left != "" && s.matches(s.before,
-		`(if\(?|\|\||or)($L===?$R|$R===?$L)\)?[:{]?(return|raise|throw|continue|panic)|($L!==?$R|$R!==?$L)(&&|and)[^;:{}]*$`)
-}
-
-// onlyNegates reports whether "x < 0" leads to the negation of x and nothing else, which leaves zero as it is.
-func (s site) onlyNegates() bool {
-	return s.right == "0" && s.matches(s.after, `^(\)?[:{]?$L=0?-$L;?(\}|$)|\?-$L:$L\b)`)
-}
-
-// onlyAssignsOperand recognizes a running minimum or maximum whose comparison ends a longer condition.
-func (s site) onlyAssignsOperand() bool {
-	body, next := s.branch()
-	return s.left != "" && s.matches(body, `^\)*[:{]?($L=$R|$R=$L);?\}*$`) && !continuesIf.MatchString(next)
 }
 
 var continuesIf = regexp.MustCompile(`^\}?(else|elif)`)
@@ -135,13 +130,6 @@ func (s site) repeatsHandler() bool {
 // passesErrorOn recognizes an "if err != nil" that only returns that error.
 func (s site) passesErrorOn() bool {
 	return s.original == "err!=nil" && s.matches(s.after, `^\{return([^{}]*,)?err\}`)
-}
-
-// repeatsNextGuard reports whether the next statement makes the same check, and leaves in the same way.
-func (s site) repeatsNextGuard() bool {
-	body, _ := s.branch()
-	exit := strings.TrimRight(body, "}")
-	return s.matches(exit, `^\)?[:{]?(return|continue)`) && s.matches(s.after, `^`+regexp.QuoteMeta(exit)+`\}*if\(?$M`+regexp.QuoteMeta(exit))
 }
 
 // avoidsMissingIndex recognizes "i === -1 ? undefined : list[i]", where list[-1] is undefined too.

@@ -10,6 +10,8 @@ import (
 type Mutator interface {
 	// Mutations lists the mutants inside the file's functions, in source order, less logging and other noise.
 	Mutations(tree *Tree, path string, content []byte) ([]Mutation, error)
+	// Equivalent returns those of the file's mutations that it can show to behave as the original does.
+	Equivalent(path string, content []byte, mutations []Mutation) []Mutation
 }
 
 // Mutation is one small edit of a line.

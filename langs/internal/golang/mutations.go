@@ -8,7 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	grammar "github.com/smacker/go-tree-sitter/golang"
+
 	"gutcheck/internal/source"
+	"gutcheck/langs/internal/flow"
+	"gutcheck/langs/internal/syntax"
 )
 
 // mutant is a line mutant, with the text that switches it on at run time.
@@ -34,6 +38,12 @@ func (Language) Mutations(tree *source.Tree, name string, content []byte) ([]sou
 	}
 	slices.SortStableFunc(mutations, func(a, b source.Mutation) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 	return mutations, nil
+}
+
+// Equivalent implements source.Mutator. It reads the file with tree-sitter, whose trees the reasoning works on.
+func (Language) Equivalent(_ string, content []byte, mutations []source.Mutation) []source.Mutation {
+	root, _ := syntax.Parse(grammar.GetLanguage(), content)
+	return flow.Equivalent(root, flow.Rules{MethodsChangeValues: true}, mutations)
 }
 
 type mutantsKey struct{ name, content string }
