@@ -12,8 +12,10 @@ import (
 // noiseRules recognize, by kind, the mutants that no reasonable test can kill.
 var noiseRules = map[source.MutationKind][]func(site) bool{
 	source.ComparisonMoved:   {site.comparesSearches, site.widensIndexLoop, site.meetsInexactNumber},
-	source.ArithmeticSwapped: {site.reversesCounter},
-	source.ConditionTrue:     {site.repeatsHandler, site.repeatsCallee},
+	source.ArithmeticSwapped: {site.reversesCounter, site.takesZeroRemainder},
+	source.ConditionTrue:     {site.repeatsHandler, site.repeatsCallee, site.seedsEmptyMap, site.leadsToSlowPath},
+	source.ClauseTrue:        {site.repeatsCallee},
+	source.CallRemoved:       {site.seeksWhereItIs},
 	source.ConditionFalse:    {site.passesErrorOn, site.avoidsMissingIndex},
 }
 
@@ -31,18 +33,22 @@ func (c *Catalog) WithoutNoise(mutants []Mutant) []Mutant {
 			drop(func(m Mutant) bool { return m.ID == s.ID })
 		}
 		switch {
-		case s.Kind == source.ComparisonNegated && s.guardsLimit():
+		case s.Kind == source.ComparisonNegated && typeLimit.MatchString(s.Original):
 			drop(func(m Mutant) bool {
 				return holds(s.Span, m.Span) && (m.Kind == source.ArithmeticSwapped || m.Kind == source.ComparisonMoved)
 			})
+		case s.Kind == source.ComparisonNegated && s.guardsCharCode():
+			drop(func(m Mutant) bool { return holds(s.Span, m.Span) && m.ID != s.ID })
+		case (s.Kind == source.ConditionTrue || s.Kind == source.ClauseTrue) && c.calleeIgnoresAbsence(s):
+			drop(func(m Mutant) bool { return m.ID == s.ID })
 		case s.Kind == source.ConditionFalse && c.isTuned(s):
 			drop(func(m Mutant) bool { return holds(s.Span, m.Span) })
 		case s.Kind == source.ConditionFalse && s.preventsHang():
 			drop(func(m Mutant) bool {
-				return holds(s.Span, m.Span) && (m.Span == s.Span && m.narrows() || m.Kind == source.ComparisonMoved)
+				return holds(s.Span, m.Span) && (m.narrows(s) || m.Kind == source.ComparisonMoved)
 			})
 		case s.Kind == source.ConditionFalse && s.isShortcut():
-			drop(func(m Mutant) bool { return m.Span == s.Span && m.narrows() })
+			drop(func(m Mutant) bool { return m.narrows(s) })
 		}
 	}
 	return kept
@@ -60,16 +66,14 @@ func withoutEquivalent(mutants []Mutant) []Mutant {
 	return slices.DeleteFunc(slices.Clone(mutants), func(m Mutant) bool { return slices.Contains(equivalent, m.Mutation) })
 }
 
+// typeLimit marks a check for overflow.
 var typeLimit = regexp.MustCompile(`\b(2147483647|4294967295|9223372036854775807|0x7[fF]{7,}|MAX_SAFE_INTEGER|MAX_VALUE|MaxU?[Ii]nt\d*|maxsize|[iu](32|64|size)::MAX)\b`)
 
-// guardsLimit recognizes a check for overflow, and one before charCodeAt, which gives NaN past the end anyway.
-func (s site) guardsLimit() bool {
+// guardsCharCode recognizes a check of the length before charCodeAt, which gives NaN past the end anyway.
+func (s site) guardsCharCode() bool {
 	text, isLength := strings.CutSuffix(s.right, ".length")
-	return typeLimit.MatchString(s.Original) ||
-		isLength && s.matches(s.original, `^$L<$R$`) && s.matches(s.after, `^&&`+regexp.QuoteMeta(text)+`\.charCodeAt\($L\)[<>=]`)
+	return isLength && s.matches(s.original, `^$L<$R$`) && s.matches(s.after, `^&&`+regexp.QuoteMeta(text)+`\.charCodeAt\($L\)[<>=]`)
 }
-
-var continuesIf = regexp.MustCompile(`^\}?(else|elif)`)
 
 // comparesSearches reports whether both operands are where different characters were found, which cannot be one place.
 func (s site) comparesSearches() bool {
@@ -107,33 +111,7 @@ func (s site) meetsInexactNumber() bool {
 	return !isExact && s.matches(s.before, `$L:?=[\w.]+[(/*]`)
 }
 
-// repeatsCallee recognizes a check around one call of a function that starts with the same check.
-func (s site) repeatsCallee() bool {
-	body, next := s.branch()
-	call := loneCall.FindStringSubmatch(body)
-	return call != nil && !continuesIf.MatchString(next) && s.matches(s.original, `^(this|self)\.\w+$`) &&
-		slices.ContainsFunc(s.In.Document.Functions, func(f source.Function) bool {
-			return f.Name == call[1] && s.matches(bareCode(s.In.Document.Content[f.Span.Start:f.Span.End]), `^[^{;]*?[{:]if\(?$M(\)|:|&&|and)[^;]*;?\}*$`)
-		})
-}
-
-var loneCall = regexp.MustCompile(`^\)?[:{]?(?:this|self)\.(\w+)\([^;]*\);?\}*$`)
-
-// repeatsHandler recognizes a check for None before a try that catches the TypeError which None would cause.
-func (s site) repeatsHandler() bool {
-	name, isNoneCheck := strings.CutSuffix(s.original, "isnotNone")
-	body, next := s.branch()
-	return isNoneCheck && !continuesIf.MatchString(next) &&
-		s.matches(body, `^:try:[^:]*\(`+regexp.QuoteMeta(name)+`\)[^:]*except[^:]*TypeError[^:]*:pass(else:|$)`)
-}
-
 // passesErrorOn recognizes an "if err != nil" that only returns that error.
 func (s site) passesErrorOn() bool {
 	return s.original == "err!=nil" && s.matches(s.after, `^\{return([^{}]*,)?err\}`)
-}
-
-// avoidsMissingIndex recognizes "i === -1 ? undefined : list[i]", where list[-1] is undefined too.
-func (s site) avoidsMissingIndex() bool {
-	index, isCheck := strings.CutSuffix(s.original, "===-1")
-	return isCheck && s.matches(s.after, `^\?undefined:[\w.]+\[`+regexp.QuoteMeta(index)+`\]`)
 }

@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,9 +11,9 @@ import (
 // Some branches only save time, and no test of results can notice that one is not taken. Taking it wrongly still matters.
 
 var (
-	// Only phrases that no business rule would use: "no approval needed" and "fast delivery" are behaviour.
+	// Only phrases that speak of cost. "Fast delivery" is behaviour, and so may be "no decoding is needed".
 	speaksOfShortcut = regexp.MustCompile(`(?i)\b(fast[- ]?path|hot path|optimi[sz]ation|for (speed|performance)|common case|by far the most common|` +
-		`avoids? (an? |the )?(alloc|copy)|no need to ` + work + `|no ` + work + `\w* (is )?(needed|required))`)
+		`avoids? (an? |the )?(alloc|copy))`)
 	speaksOfSpeed = regexp.MustCompile(`(?i)\b((is|are|much) (faster|slower) than|call overhead|crossover|benchmark)`)
 	speaksOfHang  = regexp.MustCompile(`(?i)\b((infinite|endless) loop|(loop|iterat|spin)\w* forever)`)
 	sizeCheck     = regexp.MustCompile(`^(?:len\([\w.]+\)|[\w.]+\.(?:length|length\(\)|len\(\)|size\(\)))[<>]=?([A-Za-z_]\w*)$`)
@@ -22,10 +21,11 @@ var (
 	absenceCheck = regexp.MustCompile(`^(?:!(\w+)\.(?:includes|contains)\(.*\)|!strings\.Contains\w*\((\w+),.*\)|['"].*['"]notin(\w+)|(\w+)\.(?:indexOf|find)\(.*\)(?:===?-1|<0))$`)
 )
 
-const work = `(decod|encod|escap|unescap|cop[yi]|sort|alloc|reallocat|pars|normali[sz])`
-
-// narrows reports whether the mutant of a whole condition holds only where the original does.
-func (m Mutant) narrows() bool {
+// narrows reports whether the mutant makes a condition hold only where the original does.
+func (m Mutant) narrows(condition site) bool {
+	if m.Span != condition.Span {
+		return holds(condition.Span, m.Span) && m.Kind == source.ClauseFalse && !condition.matches(condition.original, `(!|not)\(`)
+	}
 	return m.Kind == source.ConditionFalse || m.Kind == source.LogicSwapped && siteOf(m).matches(unspaced(m.Original), `^$L(\|\||or)$R$`)
 }
 
@@ -34,6 +34,17 @@ func (s site) isShortcut() bool {
 	body, _ := s.branch()
 	returns := strings.Contains(body, "return") || strings.HasPrefix(s.after, "?")
 	return returns && speaksOfShortcut.MatchString(s.comments()) || s.returnsUnchanged(body)
+}
+
+var handsOver = regexp.MustCompile(`^\)?[:{]?return(?:\w+\.)?(\w+)\([\w,]*\);?\}*$`)
+
+// leadsToSlowPath recognizes a branch that leaves the work to a function which its name, or the caller's comment, calls slow.
+// Always taking that way only costs time.
+func (s site) leadsToSlowPath() bool {
+	body, _ := s.branch()
+	call := handsOver.FindStringSubmatch(body)
+	return call != nil && (s.matches(call[1], `(Slow|_slow)(_?[Pp]ath)?$|^slow_?[Pp]ath$`) ||
+		s.matches(s.In.Document.commentsAbove(s.In.Function.Line), `\b(expensive|slow path)\b[^.]*\b`+call[1]+`\b`))
 }
 
 // preventsHang recognizes the way out of a loop that would never end. Without it a test hangs, which kills nothing.
@@ -68,15 +79,10 @@ func (c *Catalog) isTuned(s site) bool {
 	if match == nil {
 		return false
 	}
-	name, own := match[1], s.In.Document
-	documents := []*Document{own}
-	loaded, _ := c.Loads(own.Path)
-	for _, path := range c.Mentioning(slices.Sorted(maps.Keys(loaded)), name) {
-		documents = append(documents, c.Document(path))
-	}
+	name := match[1]
 	definition := regexp.MustCompile(`\b` + name + `\b[^=\n]*= *\d`)
-	return slices.ContainsFunc(documents, func(d *Document) bool {
-		if d == nil || !definition.Match(d.Content) {
+	return slices.ContainsFunc(c.inSight(s.In.Document, name), func(d *Document) bool {
+		if !definition.Match(d.Content) {
 			return false
 		}
 		line, _ := d.Position(definition.FindIndex(d.Content)[0])

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"bytes"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -62,7 +63,7 @@ func (s site) branch() (body, next string) {
 
 // headers returns the lines under which the site is indented, innermost first, after the start of its own.
 func (s site) headers() []string {
-	above := strings.Split(string(s.In.Document.Content[max(s.In.Function.Span.Start, s.Span.Start-farthestRead):s.Span.Start]), "\n")
+	above := s.linesUpToHere()
 	var headers []string
 	depth := farthestRead
 	for i, line := range slices.Backward(above) {
@@ -71,6 +72,23 @@ func (s site) headers() []string {
 		}
 	}
 	return headers
+}
+
+// linesAbove returns the lines before the site's own, nearest first, for as long as they stand right beside it.
+func (s site) linesAbove() []string {
+	above := s.linesUpToHere()
+	var lines []string
+	for _, line := range slices.Backward(above[:len(above)-1]) {
+		if indentOf(line) != indentOf(above[len(above)-1]) {
+			break
+		}
+		lines = append(lines, unspaced(line))
+	}
+	return lines
+}
+
+func (s site) linesUpToHere() []string {
+	return strings.Split(string(s.In.Document.Content[max(s.In.Function.Span.Start, s.Span.Start-farthestRead):s.Span.Start]), "\n")
 }
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
@@ -107,6 +125,18 @@ func (d *Document) commentsAbove(line int) string {
 		}
 	}
 	return text
+}
+
+// inSight returns a document, and those that it loads which mention a name.
+func (c *Catalog) inSight(own *Document, name string) []*Document {
+	documents := []*Document{own}
+	loaded, _ := c.Loads(own.Path)
+	for _, path := range c.Mentioning(slices.Sorted(maps.Keys(loaded)), name) {
+		if document := c.Document(path); document != nil {
+			documents = append(documents, document)
+		}
+	}
+	return documents
 }
 
 func holds(outer, inner source.Span) bool {
