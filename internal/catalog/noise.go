@@ -16,6 +16,7 @@ var noiseRules = map[source.MutationKind][]func(site) bool{
 	source.ConditionTrue:     {site.repeatsHandler, site.repeatsCallee, site.seedsEmptyMap, site.leadsToSlowPath},
 	source.ClauseTrue:        {site.repeatsCallee},
 	source.CallRemoved:       {site.seeksWhereItIs},
+	source.ReturnReplaced:    {site.respellsNil},
 	source.ConditionFalse:    {site.passesErrorOn, site.avoidsMissingIndex},
 }
 
@@ -114,4 +115,9 @@ func (s site) meetsInexactNumber() bool {
 // passesErrorOn recognizes an "if err != nil" that only returns that error.
 func (s site) passesErrorOn() bool {
 	return s.original == "err!=nil" && s.matches(s.after, `^\{return([^{}]*,)?err\}`)
+}
+
+// respellsNil recognizes nil in place of a nil slice or map that names its type.
+func (s site) respellsNil() bool {
+	return s.Replacement == "nil" && s.matches(s.original, `^(\[\]|map\[)[^(){}]+\(nil\)$`)
 }
