@@ -34,7 +34,7 @@ func (c *Catalog) WithoutNoise(mutants []Mutant) []Mutant {
 			drop(func(m Mutant) bool { return m.ID == s.ID })
 		}
 		switch {
-		case s.Kind == source.ComparisonNegated && typeLimit.MatchString(s.Original):
+		case s.Kind == source.ComparisonNegated && s.guardsOverflow():
 			drop(func(m Mutant) bool {
 				return holds(s.Span, m.Span) && (m.Kind == source.ArithmeticSwapped || m.Kind == source.ComparisonMoved)
 			})
@@ -67,8 +67,12 @@ func withoutEquivalent(mutants []Mutant) []Mutant {
 	return slices.DeleteFunc(slices.Clone(mutants), func(m Mutant) bool { return slices.Contains(equivalent, m.Mutation) })
 }
 
-// typeLimit marks a check for overflow.
 var typeLimit = regexp.MustCompile(`\b(2147483647|4294967295|9223372036854775807|0x7[fF]{7,}|MAX_SAFE_INTEGER|MAX_VALUE|MaxU?[Ii]nt\d*|maxsize|[iu](32|64|size)::MAX)\b`)
+
+// guardsOverflow recognizes a comparison that computes with a type's limit. A plain "n > MAX_VALUE" is easy to test.
+func (s site) guardsOverflow() bool {
+	return typeLimit.MatchString(s.Original) && s.matches(s.original, `[\w)][-+*/]`)
+}
 
 // guardsCharCode recognizes a check of the length before charCodeAt, which gives NaN past the end anyway.
 func (s site) guardsCharCode() bool {

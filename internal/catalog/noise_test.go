@@ -28,6 +28,7 @@ func TestMutantsThatCannotBeKilledAreNoise(t *testing.T) {
 	}{
 		"equals returned":                 {"a.js", "function f(a, b) { if (a === b) return 0; return a > b ? 1 : -1; }", []string{"a >= b"}},
 		"overflow":                        {"a.js", "function f(a, b) { if (a > 2147483647 - b) stop(); return a * b; }", []string{"a >= 2147483647 - b", "2147483647 + b"}},
+		"plain limit":                     {"a.js", "function f(a) { if (a > Number.MAX_SAFE_INTEGER) stop(); }", nil},
 		"error passed on":                 {"a.go", "package a\nfunc f() (int, error) {\n\tn, err := g()\n\tif err != nil {\n\t\treturn 0, err\n\t}\n\treturn n, nil\n}\n", []string{"false"}},
 		"nil by another name":             {"a.go", "package a\nfunc f(a bool) []byte {\n\tif a {\n\t\treturn []byte(nil)\n\t}\n\treturn []byte(\"x\")\n}\n", []string{"nil"}},
 		"nil as an argument":              {"a.go", "package a\nfunc f() []byte { return g(nil) }\nfunc g(a []byte) []byte { return append(a, 1) }\n", nil},
