@@ -14,8 +14,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.yaml.in/yaml/v3"
 
+	"gutcheck/features/github/standin"
 	"gutcheck/internal/fixture"
-	"gutcheck/internal/github/standin"
 	"gutcheck/internal/proc"
 )
 

@@ -16,7 +16,7 @@ import (
 // crapProject is one of the projects on which the coverage readers are tested, with more header lines and files.
 func crapProject(t *testing.T, language, header, files string) *fixture.Repo {
 	t.Helper()
-	archive, err := os.ReadFile(filepath.Join(fixture.Root(), "internal", "crap", "testdata", language+".txtar"))
+	archive, err := os.ReadFile(filepath.Join(fixture.Root(), "features", "crap", "testdata", language+".txtar"))
 	require.NoError(t, err)
 	return fixture.New(t, header+"\n"+string(archive)+files)
 }

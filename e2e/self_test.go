@@ -9,11 +9,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"gutcheck/internal/catalog"
-	"gutcheck/internal/config"
+	"gutcheck/features/config"
 	"gutcheck/internal/fixture"
 	"gutcheck/internal/source"
 	"gutcheck/langs"
+	"gutcheck/langs/catalog"
 )
 
 func TestOurOwnSettingsKeepGuardsOutOfAllThatWeEmbed(t *testing.T) {

@@ -8,9 +8,9 @@ import (
 	"fmt"
 	"io"
 
+	"gutcheck/features/config"
 	"gutcheck/hooks/internal/decide"
 	"gutcheck/hooks/internal/task"
-	"gutcheck/internal/config"
 	"gutcheck/internal/git"
 	"gutcheck/internal/proc"
 	"gutcheck/internal/text"

@@ -8,11 +8,11 @@ import (
 	"os"
 	"path/filepath"
 
+	"gutcheck/features/config"
 	"gutcheck/hooks/internal/client"
 	"gutcheck/hooks/internal/decide"
 	"gutcheck/hooks/internal/install"
 	"gutcheck/hooks/internal/task"
-	"gutcheck/internal/config"
 	"gutcheck/internal/git"
 	"gutcheck/internal/source"
 	"gutcheck/internal/text"

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"gutcheck/features/config"
 	"gutcheck/hooks/internal/client"
 	"gutcheck/hooks/internal/install"
-	"gutcheck/internal/config"
 	"gutcheck/internal/git"
 	"gutcheck/internal/proc"
 )

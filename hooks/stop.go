@@ -14,11 +14,11 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"gutcheck/features/config"
 	"gutcheck/hooks/internal/client"
 	"gutcheck/hooks/internal/decide"
 	"gutcheck/hooks/internal/install"
 	"gutcheck/hooks/internal/task"
-	"gutcheck/internal/config"
 	"gutcheck/internal/git"
 	"gutcheck/internal/proc"
 )

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"gutcheck/internal/catalog"
 	"gutcheck/internal/source"
+	"gutcheck/langs/catalog"
 )
 
 // tryAccusations makes every run that an accusation must rest on. A test that one of them clears is never accused.

@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"gutcheck/internal/catalog"
 	"gutcheck/internal/trial"
+	"gutcheck/langs/catalog"
 )
 
 // carryOver is what one probe hands to the next, for when nothing differs but the text of functions that it had

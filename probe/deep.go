@@ -5,9 +5,9 @@ import (
 	"regexp"
 	"slices"
 
-	"gutcheck/internal/catalog"
 	"gutcheck/internal/source"
 	"gutcheck/internal/trial"
+	"gutcheck/langs/catalog"
 )
 
 // misfit matches the exceptions of an old body that no longer fits the code around it.

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"gutcheck/internal/catalog"
 	"gutcheck/internal/source"
 	"gutcheck/internal/trial"
+	"gutcheck/langs/catalog"
 )
 
 func (x *experiment) tracedUnits() []unit {

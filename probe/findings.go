@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"gutcheck/internal/catalog"
+	"gutcheck/langs/catalog"
 )
 
 // fill judges every target and writes the findings into the report.

@@ -10,9 +10,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"gutcheck/internal/catalog"
 	"gutcheck/internal/git"
 	"gutcheck/internal/sandbox"
+	"gutcheck/langs/catalog"
 )
 
 // inputs is the repository as one probe finds it. Inside the probe, paths are relative to the repository's root.

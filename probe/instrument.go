@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"gutcheck/internal/catalog"
 	"gutcheck/internal/source"
 	"gutcheck/internal/trial"
+	"gutcheck/langs/catalog"
 )
 
 // instrument returns the files to write over the copy, and notes the targets that a language refuses.

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"gutcheck/internal/catalog"
 	"gutcheck/internal/source"
 	"gutcheck/internal/trial"
+	"gutcheck/langs/catalog"
 )
 
 // addLines adds a switch for each line mutant on the changed lines of the functions.

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"slices"
 
-	"gutcheck/internal/catalog"
 	"gutcheck/internal/source"
+	"gutcheck/langs/catalog"
 )
 
 // ErrUnknownID is wrapped by Locate's error when nothing in the repository has the id.

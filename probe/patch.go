@@ -10,11 +10,11 @@ import (
 	"slices"
 	"strings"
 
-	"gutcheck/internal/catalog"
 	"gutcheck/internal/git"
 	"gutcheck/internal/source"
 	"gutcheck/internal/store"
 	"gutcheck/internal/trial"
+	"gutcheck/langs/catalog"
 )
 
 // notLoaded matches the failure of a test that imports the patched file in its own body.

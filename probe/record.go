@@ -3,9 +3,9 @@ package probe
 import (
 	"slices"
 
-	"gutcheck/internal/catalog"
 	"gutcheck/internal/source"
 	"gutcheck/internal/trial"
+	"gutcheck/langs/catalog"
 )
 
 // record is all that the runs showed of one function or line mutant. The judge reads nothing else.

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"gutcheck/internal/catalog"
 	"gutcheck/internal/source"
 	"gutcheck/langs"
+	"gutcheck/langs/catalog"
 )
 
 // scope is what changed.

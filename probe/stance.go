@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"gutcheck/internal/catalog"
 	"gutcheck/internal/source"
 	"gutcheck/internal/steps"
 	"gutcheck/internal/trial"
+	"gutcheck/langs/catalog"
 )
 
 const (

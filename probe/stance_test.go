@@ -10,9 +10,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"gutcheck/internal/catalog"
 	"gutcheck/internal/source"
 	"gutcheck/internal/trial"
+	"gutcheck/langs/catalog"
 )
 
 // shapeFor reads the first test of a small project, and gives its shape for the function f, which returns a record.

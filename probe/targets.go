@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"gutcheck/internal/catalog"
 	"gutcheck/internal/source"
+	"gutcheck/langs/catalog"
 )
 
 // target is something to break: a function, through its guard, or a line, through its switch.

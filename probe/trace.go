@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"gutcheck/internal/catalog"
 	"gutcheck/internal/source"
 	"gutcheck/internal/text"
 	"gutcheck/internal/trial"
+	"gutcheck/langs/catalog"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"regexp"
 
-	"gutcheck/internal/catalog"
+	"gutcheck/langs/catalog"
 )
 
 var typeAssertion = regexp.MustCompile(`\b(expectTypeOf|expectType|expectAssignable|assertType|assert_type)[(<]`)

@@ -13,6 +13,6 @@ export default [
       'prefer-const': 'error',
     },
   },
-  { ignores: ['internal/report/page/**'], languageOptions: { globals: globals.node } },
-  { files: ['internal/report/page/**/*.js'], languageOptions: { sourceType: 'script', globals: globals.browser } },
+  { ignores: ['features/report/page/**'], languageOptions: { globals: globals.node } },
+  { files: ['features/report/page/**/*.js'], languageOptions: { sourceType: 'script', globals: globals.browser } },
 ];

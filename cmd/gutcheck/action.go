@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"gutcheck/internal/config"
-	"gutcheck/internal/github"
-	"gutcheck/internal/report"
+	"gutcheck/features/config"
+	"gutcheck/features/github"
+	"gutcheck/features/report"
 )
 
 // The action has two steps, so that the one that runs the project's tests never holds the token.

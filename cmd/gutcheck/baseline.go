@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"gutcheck/features/check"
+	"gutcheck/features/settle"
 	"gutcheck/hooks"
-	"gutcheck/internal/check"
 	"gutcheck/internal/git"
-	"gutcheck/internal/settle"
 	"gutcheck/internal/text"
 )
 

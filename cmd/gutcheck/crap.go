@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"gutcheck/internal/config"
-	"gutcheck/internal/crap"
-	"gutcheck/internal/crap/coverage"
+	"gutcheck/features/config"
+	"gutcheck/features/crap"
+	"gutcheck/internal/coverage"
 	"gutcheck/internal/git"
 )
 

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"io"
 
-	"gutcheck/internal/config"
+	"gutcheck/features/config"
+	"gutcheck/features/report"
 	"gutcheck/internal/proc"
-	"gutcheck/internal/report"
 	"gutcheck/probe"
 	"gutcheck/selfcheck"
 )

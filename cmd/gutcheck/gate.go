@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"gutcheck/features/config"
 	"gutcheck/hooks"
-	"gutcheck/internal/config"
 )
 
 const gateCheckDetails = `Probes all that changed since gate open, committed or not; with no open task, since HEAD.

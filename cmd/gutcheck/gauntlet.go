@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"gutcheck/internal/gauntlet"
+	"gutcheck/features/gauntlet"
 	"gutcheck/internal/text"
 )
 

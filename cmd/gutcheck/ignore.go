@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"gutcheck/internal/check"
-	"gutcheck/internal/settle"
+	"gutcheck/features/check"
+	"gutcheck/features/settle"
 )
 
 func init() {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"gutcheck/internal/config"
-	"gutcheck/internal/lint"
+	"gutcheck/features/config"
+	"gutcheck/features/lint"
 )
 
 func init() {

@@ -17,7 +17,7 @@ import (
 	"gutcheck/internal/golden"
 )
 
-const savedRun = "../../internal/report/testdata/report-v1.json"
+const savedRun = "../../features/report/testdata/report-v1.json"
 
 func runWith(t *testing.T, stdin string, args ...string) fixture.Result {
 	t.Helper()

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
-	"gutcheck/internal/config"
-	"gutcheck/internal/report"
+	"gutcheck/features/config"
+	"gutcheck/features/report"
 	"gutcheck/internal/store"
 	"gutcheck/internal/text"
 )

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/pflag"
 	"go.yaml.in/yaml/v3"
 
-	"gutcheck/internal/config"
-	"gutcheck/internal/report"
+	"gutcheck/features/config"
+	"gutcheck/features/report"
 	"gutcheck/internal/text"
 	"gutcheck/probe"
 )

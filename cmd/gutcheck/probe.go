@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"gutcheck/features/check"
+	"gutcheck/features/config"
+	"gutcheck/features/report"
 	"gutcheck/internal/buildinfo"
-	"gutcheck/internal/check"
-	"gutcheck/internal/config"
-	"gutcheck/internal/report"
 	"gutcheck/internal/text"
 	"gutcheck/probe"
 )

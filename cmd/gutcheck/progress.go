@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"gutcheck/internal/config"
+	"gutcheck/features/config"
 	"gutcheck/internal/text"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"gutcheck/internal/report"
+	"gutcheck/features/report"
 	"gutcheck/probe"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"gutcheck/internal/config"
+	"gutcheck/features/config"
 	"gutcheck/internal/text"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"gutcheck/internal/check"
+	"gutcheck/features/check"
 	"gutcheck/internal/git"
 )
 

@@ -3,7 +3,7 @@ package jvm_test
 import (
 	"testing"
 
-	"gutcheck/internal/conformance"
+	"gutcheck/e2e/internal/conformance"
 )
 
 func TestConformance(t *testing.T) { conformance.Run(t, true) }

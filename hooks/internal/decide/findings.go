@@ -3,7 +3,7 @@ package decide
 import (
 	"slices"
 
-	"gutcheck/internal/report"
+	"gutcheck/features/report"
 	"gutcheck/internal/text"
 	"gutcheck/probe"
 )

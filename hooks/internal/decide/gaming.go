@@ -6,12 +6,12 @@ import (
 	"path/filepath"
 	"slices"
 
+	"gutcheck/features/config"
+	"gutcheck/features/report"
+	"gutcheck/features/settle"
 	"gutcheck/hooks/internal/task"
-	"gutcheck/internal/config"
-	"gutcheck/internal/inventory"
-	"gutcheck/internal/report"
-	"gutcheck/internal/settle"
 	"gutcheck/internal/text"
+	"gutcheck/langs/inventory"
 	"gutcheck/probe"
 )
 

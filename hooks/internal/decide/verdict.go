@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"gutcheck/internal/report"
+	"gutcheck/features/report"
 	"gutcheck/internal/text"
 )
 

@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
+	"gutcheck/features/settle"
 	"gutcheck/hooks/internal/task"
-	"gutcheck/internal/inventory"
-	"gutcheck/internal/settle"
 	"gutcheck/internal/source"
+	"gutcheck/langs/inventory"
 )
 
 // work is what a task has changed since its start.

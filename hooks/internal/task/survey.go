@@ -10,10 +10,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"gutcheck/internal/inventory"
-	"gutcheck/internal/settle"
+	"gutcheck/features/settle"
 	"gutcheck/internal/source"
 	"gutcheck/internal/store"
+	"gutcheck/langs/inventory"
 )
 
 // ConfigFile holds the gate's settings, at the root.

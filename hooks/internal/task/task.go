@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"gutcheck/internal/git"
-	"gutcheck/internal/inventory"
 	"gutcheck/internal/store"
+	"gutcheck/langs/inventory"
 )
 
 const (

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"gutcheck/internal/git"
-	"gutcheck/internal/inventory"
 	"gutcheck/internal/store"
+	"gutcheck/langs/inventory"
 )
 
 func TestVersionOneStateOpens(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"path/filepath"
 
-	"gutcheck/internal/crap/coverage"
+	"gutcheck/internal/coverage"
 	"gutcheck/internal/gobuild"
 	"gutcheck/internal/proc"
 	"gutcheck/internal/trial"

@@ -11,7 +11,7 @@ import (
 	"regexp"
 	"slices"
 
-	"gutcheck/internal/crap/coverage"
+	"gutcheck/internal/coverage"
 	"gutcheck/internal/proc"
 	"gutcheck/internal/store"
 	"gutcheck/internal/trial"

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"gutcheck/internal/crap/coverage"
+	"gutcheck/internal/coverage"
 	"gutcheck/internal/proc"
 	"gutcheck/internal/trial"
 	"gutcheck/runners/internal/node/script"

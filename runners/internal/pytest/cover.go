@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"gutcheck/internal/crap/coverage"
+	"gutcheck/internal/coverage"
 	"gutcheck/internal/proc"
 	"gutcheck/internal/trial"
 )
