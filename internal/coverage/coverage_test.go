@@ -19,7 +19,7 @@ func onlyFile(t *testing.T, format Format, content string) *File {
 }
 
 func TestSegmentsGiveTheLinesThatLLVMGives(t *testing.T) {
-	archive, err := txtar.ParseFile("../testdata/rs.txtar")
+	archive, err := txtar.ParseFile("../../features/crap/testdata/rs.txtar")
 	require.NoError(t, err)
 	content := map[string]string{}
 	for _, file := range archive.Files {
