@@ -143,7 +143,7 @@ func (x *experiment) startChanged(ctx context.Context) ([]unit, error) {
 	}
 	var units []unit
 	for _, p := range x.projects {
-		if _, all := p.session.(runsEverything); all {
+		if p.abilities().RunsEverything {
 			units = append(units, unit{p, p.testFiles[0]})
 		}
 	}

@@ -25,8 +25,12 @@ type project struct {
 	testFiles []string
 }
 
-// runsEverything marks a session that cannot choose files: it lists one name, which stands for all of them.
-type runsEverything interface{ RunsEverything() }
+func (p *project) abilities() trial.Abilities {
+	if p.session == nil {
+		return trial.Abilities{}
+	}
+	return p.session.Abilities()
+}
 
 // unit is what a runner is asked to run: a test file.
 type unit struct {
@@ -156,7 +160,7 @@ func (l *lab) unitOf(ctx context.Context, file string) (found unit, obstacle, er
 		if err := l.start(ctx, p); err != nil {
 			return unit{}, nil, err
 		}
-		if _, all := p.session.(runsEverything); all {
+		if p.abilities().RunsEverything {
 			return unit{p, p.testFiles[0]}, nil, nil
 		}
 		if _, listed := slices.BinarySearch(p.testFiles, file); listed && p.session != nil {

@@ -57,7 +57,7 @@ func (x *experiment) gutInSeries(ctx context.Context, targets []*target) error {
 }
 
 func (x *experiment) canRerun(w *witness) bool {
-	_, ok := w.unit.project.session.(trial.Rerunner)
+	ok := w.unit.project.abilities().Rerun != nil
 	return ok && !x.options.Isolate && w.usable() && !w.shared && !w.repeatsSetUp && !w.noSeries
 }
 
@@ -175,11 +175,11 @@ func (x *experiment) runSeries(ctx context.Context, reruns []rerun) error {
 			continue
 		}
 		x.progress("rerunning %s with wrong values", text.Count(len(own), "test"))
-		series := make([]trial.Series, len(own))
+		series := make([]trial.Rerun, len(own))
 		for i, r := range own {
-			series[i] = trial.Series{Test: r.witness.ID, Mutants: r.mutants(), Limit: seriesLimitFloor + 10*r.witness.Duration}
+			series[i] = trial.Rerun{Test: r.witness.ID, Mutants: r.mutants(), Limit: seriesLimitFloor + 10*r.witness.Duration}
 		}
-		outcomes, err := p.session.(trial.Rerunner).Rerun(ctx, series)
+		outcomes, err := p.session.Abilities().Rerun(ctx, series)
 		if x.lostFolder(ctx, p, err) {
 			err = x.repair(ctx)
 		}

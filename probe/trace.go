@@ -84,8 +84,7 @@ func (x *experiment) noteTrace(ctx context.Context, group []unit, result trial.R
 }
 
 func (u unit) has(file string) bool {
-	_, all := u.project.session.(runsEverything)
-	return all || u.file == file
+	return u.project.abilities().RunsEverything || u.file == file
 }
 
 // failures returns the texts of what went wrong in a unit and matters: to a target, or as a changed test.

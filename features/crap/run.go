@@ -19,15 +19,8 @@ import (
 	"gutcheck/runners"
 )
 
-// coverer is a runner that can run a project's whole suite, in the copy, with the project's own coverage tool.
-// Its error wraps coverage.ErrNoTool, and says what to install, if there is none.
-type coverer interface {
-	trial.Runner
-	Cover(ctx context.Context, workspace trial.Workspace, dir string) (coverage.Run, error)
-}
-
 type project struct {
-	runner coverer
+	runner trial.Runner
 	dir    string
 }
 
@@ -42,15 +35,11 @@ func (m *measurement) projects(files []*sourceFile) ([]project, error) {
 	var names []string
 	chosen := m.options.Runner
 	for _, runner := range runners.All() {
-		covering, ok := runner.(coverer)
-		if !ok {
-			continue
-		}
 		if names = append(names, runner.Name()); chosen != "" && chosen != runner.Name() {
 			continue
 		}
 		for _, dir := range runner.Detect(m.catalog.Tree, chosen != "") {
-			if found := (project{covering, dir}); slices.ContainsFunc(files, found.holds) {
+			if found := (project{runner, dir}); slices.ContainsFunc(files, found.holds) {
 				projects = append(projects, found)
 			}
 		}

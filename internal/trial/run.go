@@ -32,9 +32,9 @@ type Run struct {
 	Limit time.Duration
 }
 
-// Series asks for one test to be run several times in a row, with its set-up and tear-down, each time with the
-// next mutant on. Project code may already be loaded. Nothing else runs in the copy meanwhile.
-type Series struct {
+// Rerun asks for one test to be run several times in a row in a warm process, with its set-up and tear-down, each
+// time with the next mutant on. Project code may already be loaded. Nothing else runs in the copy meanwhile.
+type Rerun struct {
 	Test    TestID
 	Mutants []Mutant
 	// Limit bounds each of those runs, start-up aside.

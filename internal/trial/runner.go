@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 
+	"gutcheck/internal/coverage"
 	"gutcheck/internal/proc"
 	"gutcheck/internal/source"
 )
@@ -24,6 +25,9 @@ type Runner interface {
 	Locate(ctx context.Context, tree *source.Tree, dir string) (Installation, error)
 	// Start opens the project at dir in the copy, where the guards are already in place.
 	Start(ctx context.Context, workspace Workspace, dir string) (Session, error)
+	// Cover runs the project's whole suite in the copy, with the project's own coverage tool.
+	// If there is none, the error wraps coverage.ErrNoTool and says what to install.
+	Cover(ctx context.Context, workspace Workspace, dir string) (coverage.Run, error)
 }
 
 // Installation is a runner as one project has it.
@@ -63,15 +67,20 @@ type Session interface {
 	TestFiles(ctx context.Context) ([]string, error)
 	// Run runs whole test files. It may be called concurrently, for runs that are not Alone.
 	Run(ctx context.Context, run Run) (Result, error)
+	// Abilities says what else the session can do. It is cheap, and always the same.
+	Abilities() Abilities
 	// Close ends every process of the session.
 	Close()
 }
 
-// Rerunner is a Session with a fast path. The probe accepts proofs from it, and checks all else through Run.
-type Rerunner interface {
-	// Rerun runs each series, one at a time, and returns one Outcome for each of its mutants, in order.
-	// It may cut a series short, or leave it empty, when a control fails, a time limit passes or it cannot rerun that test.
-	Rerun(ctx context.Context, series []Series) ([][]Outcome, error)
+// Abilities is what a session can do besides running whole files. The zero value is a session that can do no more.
+type Abilities struct {
+	// Rerun is the fast path, or nil. The probe accepts proofs from it, and checks all else through Session.Run.
+	// It takes the reruns one at a time, and returns one Outcome for each of their mutants, in order. It may cut a list
+	// short, or leave it empty, when a control fails, a time limit passes or it cannot rerun that test.
+	Rerun func(ctx context.Context, reruns []Rerun) ([][]Outcome, error)
+	// RunsEverything marks a session that cannot choose files: it lists one name, which stands for all of them.
+	RunsEverything bool
 }
 
 // BuildError says that the code in the copy does not compile. Start, Run and Rerun may return it;

@@ -147,7 +147,7 @@ fn main() { assert_eq!(std::env::args().count(), 1); }
 
 	high := trial.Mutant{Guard: 1, Value: source.High}
 	hanging := trial.TestID{File: "src/elsewhere.rs", Key: "lib ends part::hangs_when_gutted"}
-	outcomes, err := session.(trial.Rerunner).Rerun(t.Context(), []trial.Series{{Test: hanging, Mutants: []trial.Mutant{high, {}}, Limit: 200 * time.Millisecond}})
+	outcomes, err := session.Abilities().Rerun(t.Context(), []trial.Rerun{{Test: hanging, Mutants: []trial.Mutant{high, {}}, Limit: 200 * time.Millisecond}})
 	require.NoError(t, err)
 	require.Len(t, outcomes[0], 1)
 	assert.Equal(t, trial.TimedOut, outcomes[0][0].Status)

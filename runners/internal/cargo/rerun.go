@@ -14,16 +14,18 @@ import (
 
 // lane is one series on its way.
 type lane struct {
-	trial.Series
+	trial.Rerun
 	test     *testCase
 	traced   trial.Outcome
 	guard    int // 0 if it cannot share a process
 	outcomes []trial.Outcome
 }
 
-// Rerun implements trial.Rerunner. Starting a process costs more than most tests, so series that cannot affect
+func (s *session) Abilities() trial.Abilities { return trial.Abilities{Rerun: s.Rerun} }
+
+// Rerun is the fast path. Starting a process costs more than most tests, so series that cannot affect
 // each other take their steps together. Any that then does something unusual is run again alone.
-func (s *session) Rerun(ctx context.Context, all []trial.Series) ([][]trial.Outcome, error) {
+func (s *session) Rerun(ctx context.Context, all []trial.Rerun) ([][]trial.Outcome, error) {
 	var lanes []*lane
 	for _, series := range all {
 		c, err := s.find(ctx, series.Test)
@@ -49,8 +51,8 @@ func (s *session) Rerun(ctx context.Context, all []trial.Series) ([][]trial.Outc
 	return outcomes, nil
 }
 
-func (s *session) newLane(series trial.Series, c *testCase) *lane {
-	l := &lane{Series: series, test: c}
+func (s *session) newLane(series trial.Rerun, c *testCase) *lane {
+	l := &lane{Rerun: series, test: c}
 	traced, isTraced := s.traced.Load(c)
 	if !isTraced || c.filter == "" {
 		return l
@@ -58,7 +60,7 @@ func (s *session) newLane(series trial.Series, c *testCase) *lane {
 	l.traced = traced.(trial.Outcome)
 	for _, mutant := range series.Mutants {
 		if mutant.Small || mutant.Guard != 0 && l.guard != 0 && mutant.Guard != l.guard {
-			return &lane{Series: series, test: c}
+			return &lane{Rerun: series, test: c}
 		}
 		l.guard = max(l.guard, mutant.Guard)
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"gutcheck/internal/coverage"
 	"gutcheck/internal/proc"
 	"gutcheck/internal/source"
 	"gutcheck/internal/trial"
@@ -28,6 +29,11 @@ func (Runner) Languages() []string { return nil }
 
 // Detect claims the whole repository.
 func (Runner) Detect(*source.Tree, bool) []string { return []string{"."} }
+
+// Cover has no tool to run: only the user knows how the command measures coverage.
+func (Runner) Cover(context.Context, trial.Workspace, string) (coverage.Run, error) {
+	return coverage.Run{}, coverage.ErrNoTool
+}
 
 // Start runs the check command. Once is enough, since mutants are switched at run time.
 func (r Runner) Start(ctx context.Context, workspace trial.Workspace, dir string) (trial.Session, error) {

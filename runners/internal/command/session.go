@@ -29,8 +29,7 @@ type session struct {
 	hasWorked bool
 }
 
-// RunsEverything tells the probe that Run ignores its list of files.
-func (*session) RunsEverything() {}
+func (*session) Abilities() trial.Abilities { return trial.Abilities{RunsEverything: true} }
 
 func (*session) TestFiles(context.Context) ([]string, error) { return []string{wholeCommand}, nil }
 

@@ -12,16 +12,16 @@ import (
 	"gutcheck/runners/internal/gotest/harness"
 )
 
-var _ trial.Rerunner = (*session)(nil)
-
 // turn is one mutant of one series.
 type turn struct {
 	series int
 	step   step
 }
 
+func (s *session) Abilities() trial.Abilities { return trial.Abilities{Rerun: s.Rerun} }
+
 // Rerun runs all the series of a package in one process, and starts another only after a crash or a failed control.
-func (s *session) Rerun(ctx context.Context, series []trial.Series) ([][]trial.Outcome, error) {
+func (s *session) Rerun(ctx context.Context, series []trial.Rerun) ([][]trial.Outcome, error) {
 	var files, dirs []string
 	turns := map[string][]turn{}
 	for i, one := range series {
@@ -48,7 +48,7 @@ func (s *session) Rerun(ctx context.Context, series []trial.Series) ([][]trial.O
 	return outcomes, nil
 }
 
-func mutantStep(series trial.Series, mutant trial.Mutant, label string) step {
+func mutantStep(series trial.Rerun, mutant trial.Mutant, label string) step {
 	next := step{limit: series.Limit}
 	next.fields[harness.Name], next.fields[harness.Label] = series.Test.Key, label
 	next.fields[harness.Samples] = fmt.Sprintf(`{"default":%s,"tests":null}`, cmp.Or(string(mutant.Sample), "null"))

@@ -195,8 +195,8 @@ package nested
 
 func TestSession(t *testing.T) {
 	s := start(t, troubled, "GOFLAGS=-buildvcs=false -short -skip=Unwanted -count=3")
-	series := func(name string, mutants ...trial.Mutant) trial.Series {
-		return trial.Series{Test: trial.TestID{File: "c_test.go", Key: name}, Mutants: mutants, Limit: time.Minute}
+	series := func(name string, mutants ...trial.Mutant) trial.Rerun {
+		return trial.Rerun{Test: trial.TestID{File: "c_test.go", Key: name}, Mutants: mutants, Limit: time.Minute}
 	}
 
 	t.Run("lists the files that go builds", func(t *testing.T) {
@@ -208,7 +208,7 @@ func TestSession(t *testing.T) {
 		var control trial.Mutant
 		sleeps := series("TestSleeps", trial.Mutant{Guard: 2, Value: source.High}, control)
 		sleeps.Limit = 300 * time.Millisecond
-		outcomes, err := s.Rerun(t.Context(), []trial.Series{
+		outcomes, err := s.Rerun(t.Context(), []trial.Rerun{
 			series("TestMain", control, trial.Mutant{Guard: 1, Value: source.High}, control),
 			series("TestOnce", control, control, control),
 			series("TestSpins", trial.Mutant{Guard: 4, Value: source.Low, Sample: json.RawMessage(`"rare|bool"`)}, control),
@@ -282,7 +282,7 @@ func TestAMissingGoCommand(t *testing.T) {
 func BenchmarkRerun(b *testing.B) {
 	s := start(b, strings.ReplaceAll(string(planted), "cart.go", "m.go"))
 	high := trial.Mutant{Guard: 1, Value: source.High}
-	series := slices.Repeat([]trial.Series{{Test: trial.TestID{File: "cart_test.go", Key: "TestCountItems"}, Mutants: []trial.Mutant{{}, {}, high, {}, high}}}, 20)
+	series := slices.Repeat([]trial.Rerun{{Test: trial.TestID{File: "cart_test.go", Key: "TestCountItems"}, Mutants: []trial.Mutant{{}, {}, high, {}, high}}}, 20)
 	_, err := s.Rerun(b.Context(), series)
 	require.NoError(b, err)
 	var plain, reruns time.Duration

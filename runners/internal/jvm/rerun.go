@@ -10,8 +10,10 @@ import (
 // setUpAllowance is what a control may take beyond the limit, since it may have to load classes or start a container.
 const setUpAllowance = time.Minute
 
+func (s *session) Abilities() trial.Abilities { return trial.Abilities{Rerun: s.Rerun} }
+
 // Rerun repeats each test in a warm JVM, with the classes that are already loaded for as long as controls pass.
-func (s *session) Rerun(ctx context.Context, series []trial.Series) ([][]trial.Outcome, error) {
+func (s *session) Rerun(ctx context.Context, series []trial.Rerun) ([][]trial.Outcome, error) {
 	outcomes := make([][]trial.Outcome, len(series))
 	if s.cold.Load() {
 		return outcomes, nil
@@ -39,7 +41,7 @@ func (s *session) Rerun(ctx context.Context, series []trial.Series) ([][]trial.O
 }
 
 // repeat runs one series, and reports whether the worker can go on.
-func (w *worker) repeat(ctx context.Context, series trial.Series) ([]trial.Outcome, bool) {
+func (w *worker) repeat(ctx context.Context, series trial.Rerun) ([]trial.Outcome, bool) {
 	var outcomes []trial.Outcome
 	allowance, reload := setUpAllowance, !w.unspoilt
 	for _, mutant := range series.Mutants {

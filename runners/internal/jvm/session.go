@@ -13,7 +13,7 @@ import (
 	"gutcheck/internal/trial"
 )
 
-// session is a trial.Session and a trial.Rerunner.
+// session is a trial.Session.
 type session struct {
 	workspace trial.Workspace
 	files     map[string]testFile

@@ -82,11 +82,11 @@ func TestSession(t *testing.T) {
 		assert.Contains(t, tests["readsTheSeed"].Message, "-987654321")
 	})
 	t.Run("a series repeats one test, in a child too, and ends an endless loop", func(t *testing.T) {
-		series := func(title string, guard int) trial.Series {
-			return trial.Series{Test: traced[title].ID, Mutants: []trial.Mutant{{}, {Guard: guard, Value: source.Low}, {}}, Limit: time.Minute}
+		series := func(title string, guard int) trial.Rerun {
+			return trial.Rerun{Test: traced[title].ID, Mutants: []trial.Mutant{{}, {Guard: guard, Value: source.Low}, {}}, Limit: time.Minute}
 		}
-		outcomes, err := session.(trial.Rerunner).Rerun(t.Context(),
-			[]trial.Series{series("steps", guardStep), series("loops", guardDone), series("startsAChild", guardStep)})
+		outcomes, err := session.Abilities().Rerun(t.Context(),
+			[]trial.Rerun{series("steps", guardStep), series("loops", guardDone), series("startsAChild", guardStep)})
 		require.NoError(t, err)
 		for i, mutated := range []trial.Status{trial.Failed, trial.TimedOut, trial.Failed} {
 			require.Len(t, outcomes[i], 3)

@@ -7,8 +7,10 @@ import (
 	"gutcheck/internal/trial"
 )
 
-// Rerun implements trial.Rerunner. Each file is loaded once, and its shim repeats the tests that are asked for.
-func (s *session) Rerun(ctx context.Context, series []trial.Series) ([][]trial.Outcome, error) {
+func (s *session) Abilities() trial.Abilities { return trial.Abilities{Rerun: s.Rerun} }
+
+// Rerun is the fast path. Each file is loaded once, and its shim repeats the tests that are asked for.
+func (s *session) Rerun(ctx context.Context, series []trial.Rerun) ([][]trial.Outcome, error) {
 	folder, err := trial.OpenFolder(s.suites[0].workspace.State, trial.Run{Alone: true})
 	if err != nil {
 		return nil, err

@@ -149,7 +149,7 @@ func checkRerun(t *testing.T, opened *session, tests map[string]trial.TestResult
 		{"is wrong -> failed", guardDouble, "failed"},
 		{"is not there", guardDouble, ""},
 	}
-	var series []trial.Series
+	var series []trial.Rerun
 	for _, each := range cases {
 		id, mutant := trial.TestID{File: "test/main.test.js", Key: each.test}, gutted(each.guard)
 		mutant.Sample = tests[each.test].Hits[each.guard].Sample
@@ -157,7 +157,7 @@ func checkRerun(t *testing.T, opened *session, tests map[string]trial.TestResult
 		if strings.HasSuffix(each.want, "timeout") {
 			limit = time.Second
 		}
-		series = append(series, trial.Series{Test: id, Mutants: []trial.Mutant{{}, mutant, {}, mutant}, Limit: limit})
+		series = append(series, trial.Rerun{Test: id, Mutants: []trial.Mutant{{}, mutant, {}, mutant}, Limit: limit})
 	}
 	outcomes, err := opened.Rerun(t.Context(), series)
 	require.NoError(t, err)

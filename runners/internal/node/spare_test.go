@@ -29,7 +29,7 @@ func TestVitestStartsASeriesWorkerDuringTheTrace(t *testing.T) {
 		require.Len(t, trace.Tests, 1, trace.Broken)
 		repo.Write("trace-ended", strconv.FormatInt(time.Now().UnixMilli(), 10))
 
-		outcomes, err := opened.Rerun(t.Context(), []trial.Series{{Test: trace.Tests[0].ID, Mutants: []trial.Mutant{{}}}})
+		outcomes, err := opened.Rerun(t.Context(), []trial.Rerun{{Test: trace.Tests[0].ID, Mutants: []trial.Mutant{{}}}})
 		require.NoError(t, err)
 		assert.Equal(t, want, statuses(outcomes[0]), "with settings %q: %v", settings, outcomes[0])
 	}

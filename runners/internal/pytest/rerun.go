@@ -10,8 +10,10 @@ import (
 	"gutcheck/internal/trial"
 )
 
+func (s *session) Abilities() trial.Abilities { return trial.Abilities{Rerun: s.Rerun} }
+
 // Rerun collects once and runs the series of each file in a fork. After a time-out, a new server goes on with the next series.
-func (s *session) Rerun(ctx context.Context, all []trial.Series) ([][]trial.Outcome, error) {
+func (s *session) Rerun(ctx context.Context, all []trial.Rerun) ([][]trial.Outcome, error) {
 	folders := runFolders{state: s.workspace.State, byMutant: map[string]*trial.Folder{}}
 	defer folders.close()
 	control, err := folders.open(trial.Mutant{})
@@ -52,7 +54,7 @@ func (s *session) Rerun(ctx context.Context, all []trial.Series) ([][]trial.Outc
 	return outcomes, nil
 }
 
-func plan(all []trial.Series, folders runFolders) ([]jobSeries, limits, error) {
+func plan(all []trial.Rerun, folders runFolders) ([]jobSeries, limits, error) {
 	planned, limit := make([]jobSeries, len(all)), limits{each: map[string]time.Duration{}}
 	for i, series := range all {
 		planned[i] = jobSeries{TestID: series.Test, Attempts: []attempt{}}

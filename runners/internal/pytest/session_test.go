@@ -212,10 +212,10 @@ def test_loops():
     while total(1) != 2: pass
 `))
 	control, high := trial.Mutant{}, trial.Mutant{Guard: 1, Value: source.High}
-	series := func(file, key string, limit time.Duration) trial.Series {
-		return trial.Series{Test: trial.TestID{File: file, Key: key}, Mutants: []trial.Mutant{control, control, high, control}, Limit: limit}
+	series := func(file, key string, limit time.Duration) trial.Rerun {
+		return trial.Rerun{Test: trial.TestID{File: file, Key: key}, Mutants: []trial.Mutant{control, control, high, control}, Limit: limit}
 	}
-	outcomes, err := s.Rerun(t.Context(), []trial.Series{
+	outcomes, err := s.Rerun(t.Context(), []trial.Rerun{
 		series("test_a.py", "test_hangs", 2*time.Second), series("test_a.py", "test_passes_once", 0), series("test_a.py", "test_gone", 0),
 		series("test_a.py", "test_loops", 0), series(guardedFile, "shop.cart.total", 0), series("test_a.py", "test_consumes[1]", 0),
 	})
@@ -233,7 +233,7 @@ def test_loops():
 	}, ended)
 	assert.Equal(t, "987654321", outcomes[4][2].Hits[1].Wrong)
 
-	outcomes, err = s.Rerun(t.Context(), []trial.Series{series("test_a.py", "test_passes_once", 0)})
+	outcomes, err = s.Rerun(t.Context(), []trial.Rerun{series("test_a.py", "test_passes_once", 0)})
 	require.NoError(t, err)
 	assert.Len(t, outcomes[0], 4, "each attempt now has a process of its own")
 }
@@ -248,7 +248,7 @@ def test_remembers(): last[0] = total(1)
 def test_reads(): assert (last[0], total(1)) == (2, 2)
 `))
 	mutants := []trial.Mutant{{}, {Guard: 1, Value: source.High}}
-	outcomes, err := s.Rerun(t.Context(), []trial.Series{
+	outcomes, err := s.Rerun(t.Context(), []trial.Rerun{
 		{Test: trial.TestID{File: "test_a.py", Key: "test_remembers"}, Mutants: mutants},
 		{Test: trial.TestID{File: "test_a.py", Key: "test_reads"}, Mutants: mutants},
 	})
