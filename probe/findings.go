@@ -41,6 +41,9 @@ func (x *experiment) fill(report *Report) {
 	for _, t := range x.plan.inRole(lineMutant) {
 		report.Mutants = append(report.Mutants, x.lineMutant(t))
 	}
+	for _, mutant := range x.plan.skipped {
+		report.SkippedMutants = append(report.SkippedMutants, x.skippedMutant(mutant))
+	}
 	x.addFailures(report)
 	report.Warnings = append(report.Warnings, x.warnings...)
 	if report.Runners = x.runnersUsed(); len(report.Runners) > 0 {

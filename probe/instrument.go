@@ -40,7 +40,7 @@ func fileJobs(targets []*target) map[source.Language][]source.FileJob {
 			byDocument[t.Document], documents = job, append(documents, t.Document)
 		}
 		if t.mutant != nil {
-			job.Switches = append(job.Switches, source.Switch{ID: t.guard, Mutation: t.mutant.Mutation, Tripwire: t.tripwire})
+			job.Switches = append(job.Switches, source.Switch{ID: t.guard, Mutation: t.mutant.Mutation, InfectionCheck: t.tripwire})
 		} else if t.role != identityStub {
 			job.Guards = append(job.Guards, source.Guard{ID: t.guard, Function: *t.Function, Fallback: t.fallback})
 		}

@@ -25,11 +25,13 @@ func (p *plan) addLines(ctx context.Context, in *inputs, s *scope, functions []c
 		}
 		if id := in.options.Mutant; id != "" {
 			mutants = filter(mutants, func(m catalog.Mutant) bool { return m.ID == id })
-		} else {
-			mutants = in.catalog.WithoutNoise(mutants)
 		}
 		for _, mutant := range mutants {
-			byFunction[mutant.In] = append(byFunction[mutant.In], mutant)
+			if mutant.Skip == "" || in.options.Mutant != "" {
+				byFunction[mutant.In] = append(byFunction[mutant.In], mutant)
+			} else if slices.Contains(functions, mutant.In) {
+				p.skipped = append(p.skipped, mutant)
+			}
 		}
 	}
 	var lists [][]catalog.Mutant
@@ -39,7 +41,7 @@ func (p *plan) addLines(ctx context.Context, in *inputs, s *scope, functions []c
 	for _, mutant := range spread(lists, in.options.MaxMutants) {
 		added := p.add(mutant.In, lineMutant)
 		added.id, added.mutant = mutant.ID, &mutant
-		added.tripwire = source.NewSwitch(added.guard, p.nextID(), mutant.Mutation).Tripwire
+		added.tripwire = source.NewSwitch(added.guard, p.nextID(), mutant.Mutation).InfectionCheck
 	}
 	return nil
 }
@@ -110,6 +112,15 @@ func (x *experiment) lineMutant(t *target) LineMutant {
 		mutant.Status, mutant.Detail = MutantInconclusive, wordings[whyNoEvidence(&t.record)][0]
 	}
 	return mutant
+}
+
+func (x *experiment) skippedMutant(m catalog.Mutant) SkippedMutant {
+	skipped := SkippedMutant{
+		ID: m.ID, Place: Place{File: x.shown(m.In.Document.Path)}, Function: m.In.Function.Name,
+		Kind: string(m.Kind), Original: m.Original, Replacement: m.Replacement, Reason: string(m.Skip),
+	}
+	skipped.Line, skipped.Column = m.In.Document.Position(m.Span.Start)
+	return skipped
 }
 
 // inputsOf gives the calls that the tests made of the function that holds a line mutant.

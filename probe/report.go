@@ -28,6 +28,8 @@ type Report struct {
 	// Mutants and Score are set with Options.Lines.
 	Mutants []LineMutant `json:"mutants,omitzero"`
 	Score   *Score       `json:"score,omitempty"`
+	// SkippedMutants were not tried.
+	SkippedMutants []SkippedMutant `json:"skippedMutants,omitempty"`
 
 	Summary Summary `json:"changeSummary"`
 	Totals
@@ -216,6 +218,19 @@ type LineMutant struct {
 	CoveredBy []Test   `json:"coveredBy,omitempty"`
 	Inputs    []string `json:"inputs,omitempty"`
 	Missing   string   `json:"missing,omitempty"`
+}
+
+// SkippedMutant is a line mutant that was not tried.
+type SkippedMutant struct {
+	ID string `json:"id"`
+	Place
+	Column      int    `json:"column"`
+	Function    string `json:"fn"`
+	Kind        string `json:"kind"`
+	Original    string `json:"original"`
+	Replacement string `json:"replacement"`
+	// Reason is "logging", "equivalent" or "hangs".
+	Reason string `json:"reason"`
 }
 
 // MutantStatus is a line mutant's result.

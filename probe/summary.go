@@ -29,7 +29,7 @@ type Totals struct {
 	Percent *int `json:"pct"`
 }
 
-// Score counts the line mutants. Total leaves out the invalid and the ignored ones.
+// Score counts the line mutants. Total leaves out the invalid, the ignored and the skipped ones.
 type Score struct {
 	Total        int `json:"total"`
 	Killed       int `json:"killed"`
@@ -38,6 +38,7 @@ type Score struct {
 	Inconclusive int `json:"inconclusive"`
 	Invalid      int `json:"invalid"`
 	Ignored      int `json:"ignored"`
+	Skipped      int `json:"skipped,omitempty"`
 	// Percent is Killed out of Total, or null with no mutant.
 	Percent *float64 `json:"percent"`
 }
@@ -63,7 +64,9 @@ func (r *Report) Tally() {
 		slices.SortFunc(r.Mutants, func(a, b LineMutant) int {
 			return cmp.Or(comparePlaces(a.Place, b.Place), cmp.Compare(a.Column, b.Column), cmp.Compare(a.ID, b.ID))
 		})
+		r.SkippedMutants = sortedByPlace(r.SkippedMutants, func(m SkippedMutant) Place { return m.Place })
 		r.Score = score(r.Mutants)
+		r.Score.Skipped = len(r.SkippedMutants)
 	}
 }
 

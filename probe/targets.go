@@ -47,6 +47,8 @@ type plan struct {
 	targets []*target
 	// cut are the changed functions that MaxProbes leaves out.
 	cut []*target
+	// skipped are the line mutants that are listed and not tried.
+	skipped []catalog.Mutant
 	// incomplete is set when a cap left anything out.
 	incomplete bool
 	carried    carryOver

@@ -54,6 +54,7 @@ func Merge(shards []probe.Report) (probe.Report, error) {
 		whole.Failing = union(whole.Failing, shard.Failing, func(t probe.FailingTest) any { return t.Test })
 		whole.OtherFailing = union(whole.OtherFailing, shard.OtherFailing, func(t probe.FailingTest) any { return t.Test })
 		whole.Mutants = union(whole.Mutants, shard.Mutants, func(m probe.LineMutant) any { return [...]any{m.ID, m.Place} })
+		whole.SkippedMutants = union(whole.SkippedMutants, shard.SkippedMutants, func(m probe.SkippedMutant) any { return m })
 		whole.Runners = union(whole.Runners, shard.Runners, func(name string) any { return name })
 		whole.Warnings = union(whole.Warnings, shard.Warnings, func(warning string) any { return warning })
 		whole.Unread = union(whole.Unread, shard.Unread, func(file string) any { return file })

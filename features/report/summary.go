@@ -34,6 +34,9 @@ func summarySentences(r probe.Report) []string {
 			at = 0 // the worst news comes first
 		}
 		sentences = slices.Insert(sentences, at, mutantScore(*score))
+		if len(r.SkippedMutants) > 0 {
+			sentences = slices.Insert(sentences, at+1, skippedMutants(r.SkippedMutants))
+		}
 	}
 	if r.Shard.Count > 1 {
 		sentences = append(sentences, fmt.Sprintf("This is shard %d of %d.", r.Shard.Index, r.Shard.Count))
@@ -84,6 +87,17 @@ func mutantScore(s probe.Score) string {
 	}
 	rest := counts(tally{n: s.Survived, word: "survived"}, tally{n: s.Uncovered, word: "uncovered"}, tally{n: s.Inconclusive, word: "inconclusive"})
 	return strings.TrimSuffix(fmt.Sprintf("%d of %s killed, %s", s.Killed, text.Count(s.Total, "line mutant"), rest), ", ") + "."
+}
+
+func skippedMutants(mutants []probe.SkippedMutant) string {
+	byReason := map[string]int{}
+	for _, mutant := range mutants {
+		byReason[mutant.Reason]++
+	}
+	return text.Count(len(mutants), "line mutant") + " skipped: " + counts(
+		tally{n: byReason["logging"], word: "in logging"}, tally{n: byReason["equivalent"], word: "equivalent"},
+		tally{n: byReason["hangs"], word: "that would hang"},
+	) + "."
 }
 
 var commitID = regexp.MustCompile(`^[0-9a-f]{40,}$`)

@@ -32,17 +32,17 @@ type Guard struct {
 type Switch struct {
 	ID       int
 	Mutation Mutation
-	// Tripwire, unless 0, is the id of a switch that is never on, to be reached only where the mutant would have
+	// InfectionCheck, unless 0, is the id of a switch that is never on, to be reached only where the mutant would have
 	// had another value than the original, or where that cannot be told.
-	Tripwire int
+	InfectionCheck int
 }
 
-// NewSwitch gives a mutation its switch. It uses the tripwire's id only if the mutation takes one.
-func NewSwitch(id, tripwire int, mutation Mutation) Switch {
-	if !mutation.takesTripwire() {
-		tripwire = 0
+// NewSwitch gives a mutation its switch. It uses the infection check's id only if the mutation takes one.
+func NewSwitch(id, check int, mutation Mutation) Switch {
+	if !mutation.takesInfectionCheck() {
+		check = 0
 	}
-	return Switch{ID: id, Mutation: mutation, Tripwire: tripwire}
+	return Switch{ID: id, Mutation: mutation, InfectionCheck: check}
 }
 
 // Instrumented is a language's answer to a Job.

@@ -8,10 +8,8 @@ import (
 
 // Mutator is a Language that has line mutants.
 type Mutator interface {
-	// Mutations lists the mutants inside the file's functions, in source order, less logging and other noise.
+	// Mutations lists the mutants inside the file's functions, in source order.
 	Mutations(tree *Tree, path string, content []byte) ([]Mutation, error)
-	// Equivalent returns those of the file's mutations that it can show to behave as the original does.
-	Equivalent(path string, content []byte, mutations []Mutation) []Mutation
 }
 
 // Mutation is one small edit of a line.
@@ -22,7 +20,19 @@ type Mutation struct {
 	Original, Replacement string
 	// Left and Right are the operands of a comparison or other binary operator, as written.
 	Left, Right string
+	// Skip, unless empty, says why the mutant is listed and not tried.
+	Skip Skip
 }
+
+// Skip is a reason not to try a line mutant.
+type Skip string
+
+// The reasons.
+const (
+	Logging    Skip = "logging"    // it changes only what is logged
+	Equivalent Skip = "equivalent" // the language gives it the meaning of the original
+	Hangs      Skip = "hangs"      // it could only stop the program from ending
+)
 
 // MutationKind names a family of line mutants.
 type MutationKind string
@@ -102,8 +112,8 @@ const (
 // plainComparison matches one whose operands can be evaluated again to no effect.
 var plainComparison = regexp.MustCompile(`^` + plainOperand + ` ?[<>]=? ?` + plainOperand + `$`)
 
-// takesTripwire reports whether the unmutated code can tell when the mutant would have had another value.
-func (m Mutation) takesTripwire() bool {
+// takesInfectionCheck reports whether the unmutated code can tell when the mutant would have had another value.
+func (m Mutation) takesInfectionCheck() bool {
 	switch m.Kind {
 	case ConditionTrue, ConditionFalse:
 		return true
@@ -113,14 +123,14 @@ func (m Mutation) takesTripwire() bool {
 	return false
 }
 
-// Tripwire returns the text around the original that evaluates trip, which is false, only where the mutant
+// InfectionCheck returns the text around the original that evaluates infected, which is false, only where the mutant
 // would differ. It serves the languages whose conditions are booleans, with the operators of C.
-func (m Mutation) Tripwire(trip string) (before, after string) {
+func (m Mutation) InfectionCheck(infected string) (before, after string) {
 	switch m.Kind {
 	case ConditionTrue:
-		return "((", ") || (" + trip + "))"
+		return "((", ") || (" + infected + "))"
 	case ConditionFalse:
-		return "((", ") && !(" + trip + "))"
+		return "((", ") && !(" + infected + "))"
 	}
-	return fmt.Sprintf("(((%[1]s) <= (%[2]s) && (%[1]s) >= (%[2]s) && (%[3]s)) || (", m.Left, m.Right, trip), "))"
+	return fmt.Sprintf("(((%[1]s) <= (%[2]s) && (%[1]s) >= (%[2]s) && (%[3]s)) || (", m.Left, m.Right, infected), "))"
 }

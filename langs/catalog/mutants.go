@@ -16,7 +16,7 @@ type Mutant struct {
 	ID string
 }
 
-// Mutants lists the line mutants of a document. Noise is among them, so that an id in an ignore is always found.
+// Mutants lists the line mutants of a document. Skipped ones are among them, so that an id in an ignore is always found.
 func (c *Catalog) Mutants(document *Document) ([]Mutant, error) {
 	mutator, ok := document.Language.(source.Mutator)
 	if !ok {
@@ -57,6 +57,10 @@ func (d *Document) FunctionWhere(fits func(*source.Function) bool) Definition {
 // FunctionAt returns the innermost function that holds a line.
 func (d *Document) FunctionAt(line int) Definition {
 	return d.FunctionWhere(func(f *source.Function) bool { return f.Line <= line && line <= f.EndLine })
+}
+
+func holds(outer, inner source.Span) bool {
+	return outer.Start <= inner.Start && inner.End <= outer.End
 }
 
 func length(span source.Span) int { return span.End - span.Start }

@@ -8,11 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	grammar "github.com/smacker/go-tree-sitter/golang"
-
 	"gutcheck/internal/source"
-	"gutcheck/langs/internal/flow"
-	"gutcheck/langs/internal/syntax"
 )
 
 // mutant is a line mutant, with the text that switches it on at run time.
@@ -38,12 +34,6 @@ func (Language) Mutations(tree *source.Tree, name string, content []byte) ([]sou
 	}
 	slices.SortStableFunc(mutations, func(a, b source.Mutation) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 	return mutations, nil
-}
-
-// Equivalent implements source.Mutator. It reads the file with tree-sitter, whose trees the reasoning works on.
-func (Language) Equivalent(_ string, content []byte, mutations []source.Mutation) []source.Mutation {
-	root, _ := syntax.Parse(grammar.GetLanguage(), content)
-	return flow.Equivalent(root, flow.Rules{MethodsChangeValues: true}, mutations)
 }
 
 type mutantsKey struct{ name, content string }
@@ -85,8 +75,8 @@ func (f *file) insertSwitches(edits *source.Edits, switches []source.Switch, ref
 		if wanted, ok := left[found.Mutation]; ok {
 			call := strings.NewReplacer(switchMark, expand("@.Switch(%d)", wanted.ID))
 			edits.Wrap(found.around, call.Replace(found.before), call.Replace(found.after))
-			if wanted.Tripwire != 0 {
-				before, after := found.Tripwire(expand("@.Switch(%d) != 0", wanted.Tripwire))
+			if wanted.InfectionCheck != 0 {
+				before, after := found.InfectionCheck(expand("@.Switch(%d) != 0", wanted.InfectionCheck))
 				edits.Wrap(found.around, before, after)
 			}
 			delete(left, found.Mutation)

@@ -11,7 +11,7 @@ import (
 
 var (
 	loggingCall   = regexp.MustCompile(`^(log|log/slog|k8s\.io/klog(/v2)?|.*/(glog|logrus|zap|zerolog/log))\.[^F]|^(fmt\.Errorf|errors\.New)$`)
-	loggingMethod = regexp.MustCompile(`(?i)^(\w+\.)*\w*log(ger)?(\(\))?\.\w+|^(debug|trace|log)f?$`)
+	loggingMethod = regexp.MustCompile(`(?i)^(\w+\.)*(log|\w*logger)(\(\))?\.\w+|^(debug|trace|log)f?$`)
 	// housekeeping matches calls whose removal only hangs, leaks or slows the program.
 	housekeeping = regexp.MustCompile(`^(R?(Lock|Unlock)|Done|Grow|Helper|Stop|Sleep|Gosched|KeepAlive|cancel|Exit|Fatal(f|ln)?)$`)
 )

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"gutcheck/internal/source"
-	"gutcheck/langs/internal/flow"
 )
 
 // mutation is a line mutant with the expression that it changes.
@@ -28,12 +27,6 @@ func (Language) Mutations(tree *source.Tree, path string, content []byte) ([]sou
 		all = append(all, each.Mutation)
 	}
 	return all, nil
-}
-
-// Equivalent implements source.Mutator.
-func (Language) Equivalent(path string, content []byte, mutations []source.Mutation) []source.Mutation {
-	root, _ := parse(path, content)
-	return flow.Equivalent(root, flow.Rules{LooseEquality: true}, mutations)
 }
 
 func (m *module) mutations() []mutation {

@@ -11,8 +11,8 @@ import (
 type placedSwitch struct {
 	mutation
 	isOn string
-	// trip reaches its tripwire, if it has one.
-	trip string
+	// infected reaches its infection check, if it has one.
+	infected string
 }
 
 func isOn(id int) string {
@@ -40,7 +40,7 @@ func (w *rewriter) addSwitches(switches []source.Switch) {
 			if byNode[each.node] == nil {
 				nodes = append(nodes, each.node)
 			}
-			byNode[each.node] = append(byNode[each.node], placedSwitch{each, isOn(asked.ID), isOn(asked.Tripwire)})
+			byNode[each.node] = append(byNode[each.node], placedSwitch{each, isOn(asked.ID), isOn(asked.InfectionCheck)})
 		}
 	}
 	// A statement that starts with a parenthesis would continue the line before it.
@@ -80,14 +80,14 @@ func (w *rewriter) switchNode(n *node, switches []placedSwitch) {
 }
 
 func (w *rewriter) watchCondition(n *node, s placedSwitch) {
-	if s.trip == "" {
+	if s.infected == "" {
 		return
 	}
 	signature := "(v)"
 	if isTypeScript(w.path) {
 		signature = "<T,>(v:T):T"
 	}
-	w.wrap(n.Span, fmt.Sprintf("(function%s{if(!v===%s)%s;return v})((", signature, s.with, s.trip), "))")
+	w.wrap(n.Span, fmt.Sprintf("(function%s{if(!v===%s)%s;return v})((", signature, s.with, s.infected), "))")
 }
 
 // switchLogic keeps the right operand lazy: the function boxes the left one when that is the result.
@@ -109,8 +109,8 @@ func (w *rewriter) switchLogic(n *node, isOn string) {
 func (w *rewriter) switchOperator(n *node, switches []placedSwitch) {
 	var watch, choices strings.Builder
 	for _, each := range switches {
-		if each.trip != "" { // comparing objects once more would run their code
-			fmt.Fprintf(&watch, `if(typeof a=="object"||typeof b=="object"||a<=b&&a>=b)%s;`, each.trip)
+		if each.infected != "" { // comparing objects once more would run their code
+			fmt.Fprintf(&watch, `if(typeof a=="object"||typeof b=="object"||a<=b&&a>=b)%s;`, each.infected)
 		}
 		fmt.Fprintf(&choices, "%s?a%sb:", each.isOn, each.with)
 	}

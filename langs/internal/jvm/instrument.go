@@ -102,8 +102,8 @@ func (l Language) queueSwitches(edits *source.Edits, unit *Unit, switches []sour
 		}
 		before, after := l.Switch(site, isOn(wanted.ID))
 		edits.Wrap(site.Span, before, after)
-		if wanted.Tripwire != 0 {
-			before, after = site.Tripwire(isOn(wanted.Tripwire))
+		if wanted.InfectionCheck != 0 {
+			before, after = site.InfectionCheck(isOn(wanted.InfectionCheck))
 			edits.Wrap(site.Span, before, after)
 		}
 		delete(refused, wanted.ID)

@@ -10,7 +10,6 @@ import (
 
 	"gutcheck/internal/source"
 	"gutcheck/internal/steps"
-	"gutcheck/langs/internal/flow"
 	"gutcheck/langs/internal/syntax"
 )
 
@@ -102,13 +101,4 @@ func (l Language) Mutations(_ *source.Tree, path string, content []byte) ([]sour
 		mutations = append(mutations, site.Mutation)
 	}
 	return mutations, nil
-}
-
-// Equivalent implements source.Mutator.
-func (l Language) Equivalent(_ string, content []byte, mutations []source.Mutation) []source.Mutation {
-	unit, err := l.Read(content)
-	if err != nil {
-		return nil
-	}
-	return flow.Equivalent(unit.Root, flow.Rules{}, mutations)
 }

@@ -101,7 +101,7 @@ func planSwitches(file source.FileJob, refused map[int]string) string {
 		}
 		span := each.Mutation.Span
 		fmt.Fprintf(&plan, `(%d, %s, %s, "%s", %d), `, each.ID, position(file.Content, span.Start), position(file.Content, span.End),
-			escapeLine.Replace(each.Mutation.Replacement), each.Tripwire)
+			escapeLine.Replace(each.Mutation.Replacement), each.InfectionCheck)
 	}
 	return plan.String()
 }

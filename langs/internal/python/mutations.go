@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"gutcheck/internal/source"
-	"gutcheck/langs/internal/flow"
 	"gutcheck/langs/internal/syntax"
 )
 
@@ -36,12 +35,6 @@ func (Language) Mutations(_ *source.Tree, _ string, content []byte) ([]source.Mu
 	})
 	slices.SortStableFunc(found, func(a, b source.Mutation) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 	return found, nil
-}
-
-// Equivalent implements source.Mutator.
-func (Language) Equivalent(_ string, content []byte, mutations []source.Mutation) []source.Mutation {
-	root, _ := parse(content)
-	return flow.Equivalent(root, flow.Rules{AssignmentDeclares: true}, mutations)
 }
 
 type mutations []source.Mutation

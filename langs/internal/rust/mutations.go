@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"gutcheck/internal/source"
-	"gutcheck/langs/internal/flow"
 )
 
 // mutant is a line mutant of a function. Its code is the replacement on one line.
@@ -27,12 +26,6 @@ func (Language) Mutations(tree *source.Tree, path string, content []byte) ([]sou
 		mutations = append(mutations, found.Mutation)
 	}
 	return mutations, nil
-}
-
-// Equivalent implements source.Mutator.
-func (Language) Equivalent(_ string, content []byte, mutations []source.Mutation) []source.Mutation {
-	root, _ := parse(content)
-	return flow.Equivalent(root, flow.Rules{MethodsChangeValues: true}, mutations)
 }
 
 func mutantsIn(file *module) []mutant {

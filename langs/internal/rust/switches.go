@@ -33,8 +33,8 @@ func (w *rewrite) switches(switches []source.Switch, refused map[int]string) {
 		if found.Kind == source.CallRemoved {
 			before, after = w.placed(found.function, "if !("+on+") { "), " }"
 		}
-		if wanted.Tripwire != 0 {
-			opening, closing := found.Tripwire(isOn(wanted.Tripwire))
+		if wanted.InfectionCheck != 0 {
+			opening, closing := found.InfectionCheck(isOn(wanted.InfectionCheck))
 			before, after = before+w.placed(found.function, opening), w.placed(found.function, closing)+after
 		}
 		w.wraps = append(w.wraps, wrap{found.Span, before, after})

@@ -20,12 +20,12 @@ from typing import Any, Tuple, TypeVar
 
 from .function import DEFINITIONS, Definition, Function, own_nodes
 from .guard import Guard
-from .switches import Switch, Tripwire
+from .switches import InfectionCheck, Switch
 
 # Lines count from 1 and columns, in characters, from 0.
 # Id, line, column, name, kind of result, and 1 if the first parameter is self or cls.
 FunctionPlan = Tuple[int, int, int, str, str, int]
-# Id, line, column, end line, end column, replacement, and the id of its tripwire or 0.
+# Id, line, column, end line, end column, replacement, and the id of its infection check or 0.
 SwitchPlan = Tuple[int, int, int, int, int, str, int]
 
 Node = TypeVar("Node", bound=ast.AST)
@@ -49,9 +49,9 @@ def inject(
     injector = _Injector(namespace, {plan[1] for plan in functions} | {plan[1] for plan in switches})
     for plan in functions:
         injector.functions[place(plan[1], plan[2])] = plan
-    for number, line, column, end_line, end_column, replacement, tripwire in switches:
+    for number, line, column, end_line, end_column, replacement, check in switches:
         bounds = (*place(line, column), *place(end_line, end_column))
-        injector.switches.setdefault(bounds, []).append((number, replacement, tripwire))
+        injector.switches.setdefault(bounds, []).append((number, replacement, check))
     injector.visit(tree)
 
 
@@ -78,9 +78,9 @@ class _Injector(ast.NodeTransformer):
             _Rewriter(_publish(Guard(number, function)), function, node).guard()
         if isinstance(node, ast.expr):
             original = node
-            for number, replacement, tripwire in switches:
-                if tripwire:
-                    node = _wired(node, original, _publish(Tripwire(tripwire)), replacement)
+            for number, replacement, check in switches:
+                if check:
+                    node = _checked(node, original, _publish(InfectionCheck(check)), replacement)
                 node = _switched(node, number, replacement)
         return node
 
@@ -112,16 +112,16 @@ def _switched(original: ast.expr, number: int, replacement: str) -> ast.expr:
     return _at(original, ast.IfExp(is_on, mutated, original))
 
 
-def _wired(node: ast.expr, original: ast.expr, tripwire: str, replacement: str) -> ast.expr:
-    """Add a tripwire to a condition, or to the comparison that was there before any switch."""
-    trip = ast.Call(_member(tripwire, "is_on"), [], [])
+def _checked(node: ast.expr, original: ast.expr, check: str, replacement: str) -> ast.expr:
+    """Add an infection check to a condition, or to the comparison that was there before any switch."""
+    infected = ast.Call(_member(check, "is_on"), [], [])
     if replacement == "True":
-        return _at(node, ast.IfExp(node, ast.Constant(True), trip))
+        return _at(node, ast.IfExp(node, ast.Constant(True), infected))
     if replacement == "False":
-        return _at(node, ast.IfExp(node, ast.UnaryOp(ast.Not(), trip), ast.Constant(False)))
+        return _at(node, ast.IfExp(node, ast.UnaryOp(ast.Not(), infected), ast.Constant(False)))
     if isinstance(original, ast.Compare):
-        original.left = _at(original, ast.Call(_member(tripwire, "left"), [original.left], []))
-        original.comparators[0] = _at(original, ast.Call(_member(tripwire, "right"), original.comparators[:1], []))
+        original.left = _at(original, ast.Call(_member(check, "left"), [original.left], []))
+        original.comparators[0] = _at(original, ast.Call(_member(check, "right"), original.comparators[:1], []))
     return node
 
 

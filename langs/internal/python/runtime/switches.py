@@ -34,7 +34,7 @@ class Switch:
         return self._on
 
 
-class Tripwire(Switch):
+class InfectionCheck(Switch):
     """Is reached where a mutant would have had another value than the original."""
 
     _left: object = None
@@ -45,7 +45,7 @@ class Tripwire(Switch):
         return value
 
     def right(self, value: Value) -> Value:
-        """Trip if the second operand may equal the first."""
+        """Report an infection if the second operand may equal the first."""
         left, self._left = self._left, None
         if not self._reported and (not _is_plain(left) or not _is_plain(value) or left == value):
             self.is_on()
