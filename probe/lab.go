@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"gutcheck/internal/confine"
 	"gutcheck/internal/proc"
 	"gutcheck/internal/sandbox"
 	"gutcheck/internal/source"
@@ -24,6 +25,7 @@ import (
 type lab struct {
 	*inputs
 	copy     *sandbox.Copy
+	jail     *confine.Jail
 	launcher *proc.Launcher
 	projects []*project
 	guarded  []string
@@ -42,8 +44,13 @@ func openLab(ctx context.Context, in *inputs) (*lab, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &lab{inputs: in, copy: box, projects: projects}
-	l.launcher = &proc.Launcher{Env: box.Environment(in.options.Env), Log: in.options.Log, ReadOnly: in.repo.Root, MemoryLimit: memory}
+	jail, err := box.Confine(confine.Access{Write: in.options.AllowWrite, Connect: in.options.AllowConnect, Unconfined: in.options.Unconfined})
+	if err != nil {
+		box.Close()
+		return nil, err
+	}
+	l := &lab{inputs: in, copy: box, jail: jail, projects: projects}
+	l.launcher = &proc.Launcher{Env: box.Environment(in.options.Env), Jail: jail, Log: in.options.Log, ReadOnly: in.repo.Root, MemoryLimit: memory}
 	if cache, err := filepath.EvalSymlinks(store.CacheDir()); err == nil && source.Within(filepath.ToSlash(in.repo.Root), filepath.ToSlash(cache)) {
 		l.launcher.ReadOnly = "" // a planted project, beside which tools must be able to make their caches
 	}

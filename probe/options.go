@@ -26,6 +26,11 @@ type Options struct {
 	TestCommand, CheckCommand, JUnitXML string
 	// Env is added to the environment of the tests.
 	Env map[string]string
+	// AllowWrite holds the paths, and AllowConnect the servers (HOST:PORT, or a Unix socket's path), that tests may
+	// use outside the copy. A relative path starts at the repository's root, and ~ is the home folder.
+	AllowWrite, AllowConnect []string
+	// Unconfined lets the probe go on where the system cannot confine it. Where it can, it always does.
+	Unconfined bool
 
 	// MaxProbes caps the functions probed, and TimeBudget the time; 0 means no limit. The rest is not-probed.
 	MaxProbes  int

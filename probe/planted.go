@@ -18,4 +18,6 @@ type Planted struct {
 	TestCommand, JUnitXML string
 	// Env is the environment that the user's settings add.
 	Env map[string]string
+	// Unconfined is the option of the probe that asks.
+	Unconfined bool
 }

@@ -105,7 +105,7 @@ func (l *lab) open(ctx context.Context, p *project) error {
 			l.progress("checking %s on a planted project", p.runner.Name())
 			planted := Planted{
 				Runner: p.runner.Name(), Version: installation.Version, Files: installation.Planted, Links: installation.Links,
-				TestCommand: installation.TestCommand, JUnitXML: installation.JUnitXML, Env: l.options.Env,
+				TestCommand: installation.TestCommand, JUnitXML: installation.JUnitXML, Env: l.options.Env, Unconfined: l.options.Unconfined,
 			}
 			if err := check(ctx, planted); err != nil {
 				return selfCheckError{err}

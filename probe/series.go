@@ -179,7 +179,7 @@ func (x *experiment) runSeries(ctx context.Context, reruns []rerun) error {
 		for i, r := range own {
 			series[i] = trial.Rerun{Test: r.witness.ID, Mutants: r.mutants(), Limit: seriesLimitFloor + 10*r.witness.Duration}
 		}
-		outcomes, err := p.session.Abilities().Rerun(ctx, series)
+		outcomes, err := x.jail.Rerun(ctx, p.session, series)
 		if x.lostFolder(ctx, p, err) {
 			err = x.repair(ctx)
 		}

@@ -189,7 +189,7 @@ func (x *experiment) runUnits(ctx context.Context, units []unit, run trial.Run) 
 	}
 	slices.Sort(run.Files)
 	run.Files, run.Fresh = slices.Compact(run.Files), run.Fresh || x.options.Isolate
-	result, err := units[0].project.session.Run(ctx, run)
+	result, err := x.jail.Run(ctx, units[0].project.session, run)
 	return result, cmp.Or(context.Cause(ctx), err)
 }
 

@@ -37,6 +37,7 @@ func Check(ctx context.Context, planted probe.Planted) error {
 	}
 	report, err := probe.Run(ctx, probe.Options{
 		Dir: dir, Runner: planted.Runner, TestCommand: planted.TestCommand, JUnitXML: planted.JUnitXML, Env: planted.Env, NoCache: true,
+		Unconfined: planted.Unconfined,
 	})
 	if err == nil {
 		err = judgedRight(report)

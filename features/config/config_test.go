@@ -73,7 +73,7 @@ func TestMistakesInTheFileAreNamed(t *testing.T) {
 		"[gate]\nstrikt = true":          `unknown key "gate.strikt": did you mean "gate.strict"?`,
 		"[gate]\njobs = 2":               `unknown key "gate.jobs": it belongs above the first [table]`,
 		"[gaet]\nstrict = true":          `did you mean "gate"?`,
-		"zzzzzzzz = 1":                   "the keys are all-tests, build-command,",
+		"zzzzzzzz = 1":                   "the keys are all-tests, allow-connect,",
 		"jobs = \"2\"":                   "jobs: give a whole number, without quotes",
 		"jobs = -1":                      "jobs: give a whole number, 0 or more",
 		"isolate = \"yes\"":              "isolate: give true or false",

@@ -71,9 +71,13 @@ func (c *Config) read(content, dir string, given func(string) bool) error {
 	if err != nil {
 		return err
 	}
+	if _, set := values["unconfined"]; set {
+		return errors.New("unconfined is not for a repository to decide: remove it, and pass --unconfined")
+	}
 	gate, crap := newTable("gate.", noFlag, c.Gate.bind), newTable("crap.", noFlag, c.Crap.bind)
-	// Excludes add up, so the file's are read even when some were given.
-	top := newTable("", func(flag string) bool { return flag != "exclude" && given(flag) }, c.BindProbe, c.BindFailOn, c.BindColor)
+	// These add up, so the file's are read even when some were given.
+	adding := []string{"exclude", "allow-write", "allow-connect"}
+	top := newTable("", func(flag string) bool { return !slices.Contains(adding, flag) && given(flag) }, c.BindProbe, c.BindFailOn, c.BindColor)
 	top.flags.AddFlag(gate.flags.Lookup("strict"))
 	gate.above, crap.above = top.flags, top.flags
 	top.others = slices.Concat([]string{"version", "env", "gate", "crap"}, gate.keys(), crap.keys())
@@ -133,7 +137,7 @@ func (c *Config) setEnv(values map[string]any) error {
 func (t table) keys() []string {
 	var keys []string
 	t.flags.VisitAll(func(flag *pflag.Flag) { keys = append(keys, t.prefix+flag.Name) })
-	return keys
+	return slices.DeleteFunc(keys, func(key string) bool { return key == "unconfined" })
 }
 
 func (t table) set(values map[string]any) error {

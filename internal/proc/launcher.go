@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"sync"
@@ -18,6 +19,8 @@ type Launcher struct {
 	Env []string
 	// Log, if set, is told each command.
 	Log func(line string)
+	// Jail, if set, confines every process.
+	Jail Jail
 	// ReadOnly is a folder that processes may not write to, where the kernel can enforce that.
 	ReadOnly string
 	// MemoryLimit is the resident size, in bytes, past which a process and its children are killed; 0 means none.
@@ -26,6 +29,11 @@ type Launcher struct {
 	mutex    sync.Mutex
 	watchdog *watchdog
 	jail     *jail
+}
+
+// Jail starts processes with limits on what they may touch.
+type Jail interface {
+	Start(cmd *exec.Cmd) error
 }
 
 // Command describes one process.

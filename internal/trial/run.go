@@ -61,6 +61,8 @@ type Result struct {
 	Broken map[string]string
 	// TimedOut is set when the run hit its Limit.
 	TimedOut bool
+	// Refused is what confinement refused while the run lasted. Runners leave it empty; confine.Jail.Run fills it.
+	Refused []Refusal
 }
 
 // TestResult is one test in one Run.
