@@ -4,14 +4,17 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
+	"gutcheck/internal/ambient"
 	"gutcheck/internal/git"
 	"gutcheck/internal/sandbox"
+	"gutcheck/internal/secret"
 	"gutcheck/langs/catalog"
 )
 
@@ -24,6 +27,8 @@ type inputs struct {
 	catalog     *catalog.Catalog
 	excluded    func(path string) bool
 	fingerprint string
+	secrets     *secret.Masker
+	ambient     ambient.Fingerprint
 	// changedPaths waits for git's list of them, which is made while the files are scanned.
 	changedPaths func() ([]string, error)
 	// stage stands before each line of progress.
@@ -47,12 +52,15 @@ func readInputs(ctx context.Context, options Options) (*inputs, error) {
 		return nil, err
 	}
 	in.listing.Tree.Env = options.Env
+	in.secrets = secret.New(os.Environ(), in.listing.Tree, in.listing.Ignored)
+	in.options.Log = in.secrets.Lines(options.Log)
+	in.ambient = ambient.Of(in.listing.Tree, in.listing.Links())
 	in.catalog = &catalog.Catalog{Tree: in.listing.Tree, Excluded: in.excluded}
 	in.listing.Hash()
 	if !options.NoCache {
 		in.catalog.Memory = catalog.Memory{File: filepath.Join(sandbox.CacheDir(repo.Root), "words-1"), Digests: in.listing.Digests}
 	}
-	in.fingerprint = shortHash(in.base, in.listing.Fingerprint(nil))
+	in.fingerprint = shortHash(in.base, in.listing.Fingerprint(nil)+in.ambient.Dependencies)
 	return in, nil
 }
 

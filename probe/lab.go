@@ -123,7 +123,7 @@ func (l *lab) repair(ctx context.Context) error {
 // shownText makes a runner's text speak of the user's files, and keeps it short and the same on every machine.
 func (l *lab) shownText(message string) string {
 	const longest = 3000
-	message = strings.ReplaceAll(message, filepath.Join(l.copy.Root, l.repo.Prefix)+string(filepath.Separator), "")
+	message = strings.ReplaceAll(l.secrets.Text(message), filepath.Join(l.copy.Root, l.repo.Prefix)+string(filepath.Separator), "")
 	message = strings.TrimSpace(strings.ReplaceAll(message, l.copy.Root, l.repo.Root))
 	if len(message) > longest {
 		message = strings.ToValidUTF8(message[:longest*2/3]+"\n…\n"+message[len(message)-longest/3:], "")

@@ -16,11 +16,6 @@ import (
 
 const keptMemos = 40
 
-// toolVariables choose or configure the tools that run the tests.
-var toolVariables = []string{
-	"PATH", "NODE_OPTIONS", "NODE_ENV", "VIRTUAL_ENV", "PYTHONPATH", "PYTEST_ADDOPTS", "GOFLAGS", "JAVA_HOME", "RUSTFLAGS", "CI",
-}
-
 func shortHash(parts ...string) string {
 	return fmt.Sprintf("%.16x", sha256.Sum256([]byte(strings.Join(parts, "\x00"))))
 }
@@ -28,18 +23,15 @@ func shortHash(parts ...string) string {
 // memo is one remembered value. Its name holds gutcheck's build, so a build only reads what it wrote itself.
 type memo struct{ path string }
 
-// memo names the value for these settings and a key, and is inert with NoCache.
+// memo names the value for these settings and a key, and is inert with NoCache, or where tests may ask a server.
 func (in *inputs) memo(kind, key string) memo {
-	if in.options.NoCache {
+	if in.options.NoCache || len(in.options.AllowConnect) > 0 {
 		return memo{}
 	}
 	settings := in.options
 	settings.Dir, settings.TimeBudget, settings.Jobs = in.repo.Prefix, 0, 0
 	encoded, _ := json.Marshal(settings)
-	parts := []string{buildinfo.ID(), string(encoded), key}
-	for _, name := range toolVariables {
-		parts = append(parts, os.Getenv(name))
-	}
+	parts := []string{buildinfo.ID(), string(encoded), key, in.ambient.String()}
 	return memo{filepath.Join(sandbox.CacheDir(in.repo.Root), kind, shortHash(parts...)+".json")}
 }
 

@@ -61,9 +61,10 @@ func Patch(ctx context.Context, options Options, path string, diff []byte) (Patc
 	defer workplace.close()
 	x, tests, err := testsForPatch(ctx, workplace, changed, document)
 	if err != nil {
-		return PatchResult{}, err
+		return PatchResult{}, in.secrets.Error(err)
 	}
-	return x.tryPatch(ctx, document, patched, tests)
+	result, err := x.tryPatch(ctx, document, patched, tests)
+	return result, in.secrets.Error(err)
 }
 
 func patchTarget(in *inputs, path string) (*catalog.Document, error) {

@@ -34,7 +34,7 @@ func Run(ctx context.Context, options Options) (Report, error) {
 			defer cancel()
 		}
 		if err := examine(ctx, in, changed, &report); err != nil {
-			return Report{}, err
+			return Report{}, in.secrets.Error(err)
 		}
 	}
 	report.Tally()
@@ -45,7 +45,7 @@ func Run(ctx context.Context, options Options) (Report, error) {
 }
 
 // Fingerprint identifies today's inputs for options.Dir and options.Since, and starts no test.
-// It changes with any change to the base, source, tests, fixtures, configuration or lock files.
+// It changes with any change to the base, source, tests, fixtures, configuration, lock files or linked dependencies.
 func Fingerprint(ctx context.Context, options Options) (string, error) {
 	in, err := readInputs(ctx, options)
 	if err != nil {
@@ -58,7 +58,8 @@ func newReport(in *inputs, changed *scope) Report {
 	report := Report{
 		Schema: Schema, Runners: []string{}, Dir: in.repo.Prefix, Since: in.options.Since, Base: in.base, Shard: in.options.Shard,
 		Fingerprint: in.fingerprint, Revision: changed.revision(in.base), Complete: true, Warnings: changed.warnings,
-		ChangedFiles: len(changed.documents), ChangedTests: len(changed.tests), Unread: changed.unread, Sources: map[string]string{},
+		ChangedFiles: len(changed.documents), ChangedTests: len(changed.tests), Unread: changed.unread, Unchecked: changed.unchecked,
+		Sources: map[string]string{},
 	}
 	if in.options.Lines {
 		report.Mutants = []LineMutant{}

@@ -126,7 +126,7 @@ func (l *lab) open(ctx context.Context, p *project) error {
 		session.Close()
 		return err
 	}
-	p.session, p.testFiles = session, slices.Sorted(slices.Values(files))
+	p.session, p.testFiles = l.secrets.Session(session), slices.Sorted(slices.Values(files))
 	return nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gutcheck/internal/proc"
+	"gutcheck/internal/secret"
 	"gutcheck/internal/source"
 	"gutcheck/internal/trial"
 )
@@ -118,7 +119,7 @@ func (x *experiment) hollowTest(a accusation) HollowTest {
 }
 
 func (x *experiment) pinningAssertion(t *target, w *witness) string {
-	i := slices.IndexFunc(w.seen.Calls, func(call trial.Call) bool { return call.Result != "" })
+	i := slices.IndexFunc(w.seen.Calls, func(call trial.Call) bool { return call.Result != "" && !secret.Masked(call.Args+call.Result) })
 	if i < 0 || !w.seen.Present || t.Function.Returns != source.ReturnsValue {
 		return ""
 	}
@@ -138,7 +139,7 @@ func (x *experiment) replay(at Place) string {
 		{"check-command", options.CheckCommand}, {"junit-xml", options.JUnitXML},
 	} {
 		if flag[1] != "" {
-			words = append(words, "--"+flag[0]+"="+flag[1])
+			words = append(words, "--"+flag[0]+"="+x.secrets.Text(flag[1]))
 		}
 	}
 	if options.AllTests {

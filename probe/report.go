@@ -38,6 +38,8 @@ type Report struct {
 	ChangedTests int `json:"changedTestCount"`
 	// Unread lists the changed files that are too large or too deeply nested to be read. Warnings says which it is.
 	Unread []string `json:"unread,omitempty"`
+	// Unchecked lists the changed source files in a language that gutcheck does not read, or in a nested repository.
+	Unchecked []string `json:"unchecked,omitempty"`
 	// Complete is false if a cap or the time budget cut the probe short, or a file is unread.
 	Complete bool     `json:"complete"`
 	Warnings []string `json:"warnings,omitempty"`

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gutcheck/internal/source"
+	"gutcheck/internal/unchecked"
 	"gutcheck/langs"
 	"gutcheck/langs/catalog"
 )
@@ -24,6 +25,8 @@ type scope struct {
 	warnings  []string
 	// unread lists the changed files that are past a limit.
 	unread []string
+	// unchecked lists those in another language, or in a nested repository.
+	unchecked []string
 }
 
 func findScope(ctx context.Context, in *inputs) (*scope, error) {
@@ -50,6 +53,11 @@ func (s *scope) diff(ctx context.Context, in *inputs) error {
 	paths, err := in.changedPaths()
 	if err != nil {
 		return err
+	}
+	for _, path := range unchecked.Files(ctx, in.repo, in.base, paths) {
+		if source.Within(path, in.repo.Prefix) && !in.excluded(path) {
+			s.unchecked = append(s.unchecked, in.shown(path))
+		}
 	}
 	paths = slices.DeleteFunc(paths, func(path string) bool {
 		_, role := langs.For(path)
@@ -125,7 +133,12 @@ func (s *scope) compare() {
 		}
 	}
 	for _, anywhere := range []bool{false, true} {
+		// A function that stands where another body stood has changed, wherever its code came from.
+		replaced := functions.places()
 		s.functions = slices.DeleteFunc(s.functions, func(d catalog.Definition) bool {
+			if anywhere && replaced[d.Document.Path+"\x00"+d.Function.Qualified] {
+				return false
+			}
 			return functions.take(d.Document.Path, d.Function.Name+" "+d.Function.Digest, d.Function.Qualified, anywhere)
 		})
 		s.tests = slices.DeleteFunc(s.tests, func(w catalog.Written) bool {
@@ -139,6 +152,16 @@ func (s *scope) compare() {
 type leftovers map[string][]string
 
 func (l leftovers) add(path, code, name string) { l[code] = append(l[code], path+"\x00"+name) }
+
+func (l leftovers) places() map[string]bool {
+	all := map[string]bool{}
+	for _, places := range l {
+		for _, place := range places {
+			all[place] = true
+		}
+	}
+	return all
+}
 
 func (l leftovers) take(path, code, name string, anywhere bool) bool {
 	i := slices.IndexFunc(l[code], func(place string) bool { return anywhere || place == path+"\x00"+name })

@@ -58,6 +58,7 @@ func Merge(shards []probe.Report) (probe.Report, error) {
 		whole.Runners = union(whole.Runners, shard.Runners, func(name string) any { return name })
 		whole.Warnings = union(whole.Warnings, shard.Warnings, func(warning string) any { return warning })
 		whole.Unread = union(whole.Unread, shard.Unread, func(file string) any { return file })
+		whole.Unchecked = union(whole.Unchecked, shard.Unchecked, func(file string) any { return file })
 		whole.Complete = whole.Complete && shard.Complete
 		addSurvivors(whole.Hollow, shard.Hollow)
 	}

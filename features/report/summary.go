@@ -10,6 +10,9 @@ import (
 	"gutcheck/probe"
 )
 
+// Replayed ends the summary of a result for which no test was run.
+const Replayed = "Replayed from an earlier run with the same inputs."
+
 // Summary says in one line what was found, what was proven and what was not.
 func Summary(r probe.Report) string { return strings.Join(summarySentences(r), " ") }
 
@@ -22,11 +25,14 @@ func summarySentences(r probe.Report) []string {
 	}
 	if len(r.Changes) > 0 {
 		sentences = append(sentences, verdicts(r))
-	} else if !onlyUnread(r) {
+	} else if !onlyUnread(r) && (len(r.Unchecked) == 0 || r.ChangedFiles+r.ChangedTests > 0) {
 		sentences = append(sentences, noFunctions(r))
 	}
 	if len(r.Unread) > 0 {
 		sentences = append(sentences, text.Count(len(r.Unread), "file")+" could not be read, and went unchecked.")
+	}
+	if len(r.Unchecked) > 0 {
+		sentences = append(sentences, NotChecked(r.Unchecked))
 	}
 	if score := r.Score; score != nil && len(r.Changes)+len(r.Mutants) > 0 {
 		at := len(sentences)
@@ -38,10 +44,23 @@ func summarySentences(r probe.Report) []string {
 			sentences = slices.Insert(sentences, at+1, skippedMutants(r.SkippedMutants))
 		}
 	}
+	if r.Memoized {
+		sentences = append(sentences, Replayed)
+	}
 	if r.Shard.Count > 1 {
 		sentences = append(sentences, fmt.Sprintf("This is shard %d of %d.", r.Shard.Index, r.Shard.Count))
 	}
 	return sentences
+}
+
+// NotChecked names the changed source files that gutcheck does not read.
+func NotChecked(files []string) string {
+	const mostNamed = 3
+	names := text.Flat(strings.Join(files[:min(len(files), mostNamed)], ", "))
+	if len(files) > mostNamed {
+		names += fmt.Sprintf(" and %d more", len(files)-mostNamed)
+	}
+	return "Changed but not checked, being in another language or a nested repository: " + names + "."
 }
 
 // onlyUnread reports whether all that there was to check is in files that are past a limit.
@@ -71,7 +90,9 @@ func noFunctions(r probe.Report) string {
 		return "No function falls in this shard."
 	case r.Since == "":
 		return "Nothing could be probed: no function was found."
-	case len(r.Unread) > 0:
+	case len(r.Unchecked) > 0 && r.ChangedTests == 0:
+		return fmt.Sprintf("No function or test that gutcheck reads changed%s.", since(r))
+	case len(r.Unread)+len(r.Unchecked) > 0:
 		return fmt.Sprintf("%s changed%s.", text.Count(r.ChangedTests, "test"), since(r))
 	case r.ChangedTests > 0:
 		return fmt.Sprintf("%s and no function changed%s.", text.Count(r.ChangedTests, "test"), since(r))

@@ -67,7 +67,7 @@ func (r Repo) FilesAndUntracked(ctx context.Context) (all, untracked []string, e
 }
 
 // Changed lists, sorted, the paths that may differ between base and the working tree: edited, added, deleted
-// or untracked. A file that was only touched may be among them, since the index is left alone.
+// or untracked. A nested repository stands for its files. A file that was only touched may be among them, since the index is left alone.
 func (r Repo) Changed(ctx context.Context, base string) ([]string, error) {
 	var untracked []byte
 	var others errgroup.Group
@@ -85,7 +85,7 @@ func (r Repo) Changed(ctx context.Context, base string) ([]string, error) {
 // ChangedTracked is Changed less the untracked files.
 func (r Repo) ChangedTracked(ctx context.Context, base string) ([]string, error) {
 	// Plumbing, so that no diff setting of the user's applies.
-	out, err := r.Pipe(ctx, nil, "diff-index", "-z", "--name-only", "--no-renames", "--ignore-submodules", base, "--")
+	out, err := r.Pipe(ctx, nil, "diff-index", "-z", "--name-only", "--no-renames", "--ignore-submodules=none", base, "--")
 	return fields(out), err
 }
 

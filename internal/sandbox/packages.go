@@ -42,12 +42,16 @@ func (l *Listing) packages(dir string, into *node) error {
 }
 
 func (l *Listing) packageLink(name string, found fs.DirEntry) node {
+	linkedTo := ""
 	if found.Type()&fs.ModeSymlink != 0 {
 		target, _ := filepath.EvalSymlinks(l.Tree.Abs(name))
 		inside, err := filepath.Rel(l.Tree.Root, target)
 		if err == nil && filepath.IsLocal(inside) && !strings.Contains(inside, "node_modules") {
 			return node{entry: entry{path: name, mode: fs.ModeSymlink, link: l.redirect(name, target)}}
 		}
+		if !strings.Contains(target, "node_modules") {
+			linkedTo = target
+		}
 	}
-	return node{entry: entry{path: name, mode: fs.ModeSymlink, link: l.Tree.Abs(name)}, installed: l.describeInstalled(name)}
+	return node{entry: entry{path: name, mode: fs.ModeSymlink, link: l.Tree.Abs(name)}, installed: l.describeInstalled(name), linkedTo: linkedTo}
 }

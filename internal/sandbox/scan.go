@@ -24,6 +24,8 @@ type Listing struct {
 	entries []entry // each folder stands before its content
 	// installed describes the installed packages, whose files are not listed.
 	installed []string
+	// linkedPackages holds the real folders of the packages that were installed as links.
+	linkedPackages []string
 }
 
 type entry struct {
@@ -55,6 +57,7 @@ type node struct {
 	// known is set for a file that git knows of, and installed describes the packages behind a link.
 	known     bool
 	installed []string
+	linkedTo  string
 	content   []node
 }
 
@@ -80,6 +83,9 @@ func (l *Listing) add(nodes []node, present []string) []string {
 	for _, found := range nodes {
 		if found.path != "" {
 			l.entries, l.installed = append(l.entries, found.entry), append(l.installed, found.installed...)
+		}
+		if found.linkedTo != "" {
+			l.linkedPackages = append(l.linkedPackages, found.linkedTo)
 		}
 		if found.known {
 			present = append(present, found.path)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gutcheck/internal/source"
+	"gutcheck/internal/virtualenv"
 )
 
 var (
@@ -71,7 +72,7 @@ func ownerOf(tree *source.Tree, dir string, known map[string]owner) owner {
 	found = owner{dir: dir, configured: configures(tree, dir)}
 	if !found.configured && dir != "." {
 		above := ownerOf(tree, path.Dir(dir), known)
-		if !hasAny(tree, dir, manifests) || testFolder.MatchString(dir) || above.configured && len(environmentsIn(tree.Abs(dir))) == 0 {
+		if !hasAny(tree, dir, manifests) || testFolder.MatchString(dir) || above.configured && len(virtualenv.In(tree.Abs(dir))) == 0 {
 			found = above
 		}
 	}

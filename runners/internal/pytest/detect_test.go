@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"gutcheck/internal/source"
+	"gutcheck/internal/virtualenv"
 )
 
 func write(t *testing.T, root, name, content string) {
@@ -70,7 +71,8 @@ func TestTheProjectsOwnEnvironmentsComeFirst(t *testing.T) {
 
 func TestFindsAnEnvironmentByTheHashOfItsProject(t *testing.T) {
 	home := treeOf(t, emptyFiles("shop-58fqC6Q1-py3.12/pyvenv.cfg shop-AAAAAAAA-py3.12/pyvenv.cfg"))
-	assert.Equal(t, []string{home.Abs("shop-58fqC6Q1-py3.12")}, environmentsFor(home.Root, "/srv/shop"))
+	t.Setenv("POETRY_VIRTUALENVS_PATH", home.Root)
+	assert.Equal(t, []string{home.Abs("shop-58fqC6Q1-py3.12")}, virtualenv.Managed(source.NewTree("/srv/shop", []string{"pyproject.toml"}), "."))
 }
 
 func TestLocate(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"gutcheck/internal/source"
+	"gutcheck/internal/virtualenv"
 )
 
 // interpreterFile ties the planted project to the interpreter of the project that it checks.
@@ -69,7 +70,7 @@ func candidates(tree *source.Tree, dir string) iter.Seq[string] {
 		}
 		var environments []string
 		for folder, more := dir, true; more; folder, more = path.Dir(folder), folder != "." {
-			environments = slices.Concat(environments, environmentsIn(tree.Abs(folder)), managedEnvironments(tree, folder))
+			environments = slices.Concat(environments, virtualenv.In(tree.Abs(folder)), virtualenv.Managed(tree, folder))
 		}
 		for _, environment := range append(environments, os.Getenv("VIRTUAL_ENV")) {
 			if python := pythonIn(environment); python != "" && !yield(python) {

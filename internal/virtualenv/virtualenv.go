@@ -1,4 +1,5 @@
-package pytest
+// Package virtualenv finds the virtual environments of a Python project.
+package virtualenv
 
 import (
 	"cmp"
@@ -15,8 +16,8 @@ import (
 
 var usualEnvironments = []string{".venv", "venv", "env"}
 
-// environmentsIn returns the virtual environments directly in a folder, those with the usual names first.
-func environmentsIn(folder string) []string {
+// In returns the virtual environments directly in a folder, those with the usual names first.
+func In(folder string) []string {
 	names := slices.Clone(usualEnvironments)
 	entries, _ := os.ReadDir(folder) // a folder that cannot be read has none
 	for _, entry := range entries {
@@ -35,8 +36,8 @@ func environmentsIn(folder string) []string {
 	return found
 }
 
-// managedEnvironments returns the environments that uv, Poetry or Pipenv keep elsewhere for a project.
-func managedEnvironments(tree *source.Tree, dir string) []string {
+// Managed returns the environments that uv, Poetry or Pipenv keep elsewhere for a project.
+func Managed(tree *source.Tree, dir string) []string {
 	var found []string
 	if environment := os.Getenv("UV_PROJECT_ENVIRONMENT"); environment != "" && tree.Has(path.Join(dir, "pyproject.toml")) {
 		if !filepath.IsAbs(environment) {
