@@ -9,6 +9,7 @@ import (
 
 	"gutcheck/internal/source"
 	"gutcheck/langs/catalog"
+	"gutcheck/probe/internal/scope"
 )
 
 // ErrUnknownID is wrapped by Locate's error when nothing in the repository has the id.
@@ -35,16 +36,16 @@ const (
 // Locate finds what an id names, from the source alone.
 func Locate(ctx context.Context, options Options, id string) (Found, error) {
 	options.Since = ""
-	in, err := readInputs(ctx, options)
+	in, err := scope.Read(ctx, options.forScope())
 	if err != nil {
 		return Found{}, err
 	}
-	for _, path := range slices.Concat(in.catalog.Files(source.Production), in.catalog.Files(source.TestCode)) {
-		if !catalog.MayHold(path, id) || in.catalog.Document(path) == nil {
+	for _, path := range slices.Concat(in.Catalog.Files(source.Production), in.Catalog.Files(source.TestCode)) {
+		if !catalog.MayHold(path, id) || in.Catalog.Document(path) == nil {
 			continue
 		}
-		if found, ok := locateIn(in.catalog, in.catalog.Document(path), id); ok {
-			found.File = in.shown(path)
+		if found, ok := locateIn(in.Catalog, in.Catalog.Document(path), id); ok {
+			found.File = in.Shown(path)
 			return found, nil
 		}
 	}

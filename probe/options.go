@@ -65,9 +65,3 @@ type Options struct {
 	Progress func(stage string) `json:"-"`
 	Log      func(line string)  `json:"-"`
 }
-
-// Shard is share Index (from 1) of Count. The zero Shard is the whole.
-type Shard struct {
-	Index int `json:"index"`
-	Count int `json:"count"`
-}

@@ -1,111 +1,99 @@
-// Package probe guts each changed function and judges the tests by whether they notice.
+// Package probe breaks each changed function and judges the tests by whether they notice.
 package probe
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
+
+	"gutcheck/probe/internal/evidence"
+	"gutcheck/probe/internal/explain"
+	"gutcheck/probe/internal/judge"
+	"gutcheck/probe/internal/lab"
+	"gutcheck/probe/internal/plan"
+	"gutcheck/probe/internal/schedule"
+	"gutcheck/probe/internal/scope"
 )
 
 var errTimeBudget = errors.New("the time budget ran out")
 
-// Run probes the changes. An error means that the probe could not run at all, and says what to do.
+// Run probes the changes. An error means that the probe could not run at all, and says what to do. If ctx ends while
+// tests run, that error comes with a report of what is known so far. A probe that was cut off, in whatever way,
+// carries on from there when it is next run on the same inputs.
 func Run(ctx context.Context, options Options) (Report, error) {
-	started := time.Now()
-	in, err := readInputs(ctx, options)
+	budget, cancel := withBudget(ctx, options.TimeBudget)
+	defer cancel()
+	in, err := scope.Read(ctx, options.forScope())
 	if err != nil {
 		return Report{}, err
 	}
-	var report Report
-	memo := in.memo("reports", in.fingerprint)
-	if memo.recall(&report) {
+	stored := options.storeFor(in)
+	if report, ok := stored.Conclusion(); ok {
 		report.Memoized = true
 		return report, nil
 	}
-	changed, err := findScope(ctx, in)
+	change, err := scope.Find(ctx, in)
 	if err != nil {
 		return Report{}, err
 	}
-	report = newReport(in, changed)
-	if len(changed.functions) > 0 || len(changed.testFiles()) > 0 || (options.Regressions && len(changed.before) > 0) {
-		if options.TimeBudget > 0 {
-			var cancel context.CancelFunc
-			ctx, cancel = context.WithDeadlineCause(ctx, started.Add(options.TimeBudget), errTimeBudget)
-			defer cancel()
-		}
-		if err := examine(ctx, in, changed, &report); err != nil {
-			return Report{}, in.secrets.Error(err)
-		}
+	if len(change.Functions)+len(change.TestFiles()) == 0 && (!options.Regressions || len(change.Before) == 0) {
+		return explain.Change(change, options.forPlan()), nil
 	}
-	report.Tally()
-	if ctx.Err() == nil && report.lasting() {
-		memo.keep(report)
+	planned, err := plan.Make(ctx, change, options.forPlan())
+	if err != nil {
+		return Report{}, err
 	}
+	log := evidence.New(planned)
+	err = conduct(budget, options, log, stored)
+	if stop := context.Cause(budget); stop != nil && errors.Is(err, stop) {
+		return explain.Report(judge.All(log), log, whyStopped(stop), options.replayFlags(in)), ctx.Err()
+	}
+	if err = cmp.Or(err, explain.NothingRan(log)); err != nil {
+		stored.Discard()
+		return Report{}, err
+	}
+	report := explain.Report(judge.All(log), log, "", options.replayFlags(in))
+	stored.Conclude(report)
 	return report, nil
+}
+
+// conduct makes runs until the log holds all that can be learnt.
+func conduct(ctx context.Context, options Options, log *evidence.Log, stored *evidence.Store) error {
+	workplace, err := lab.Open(ctx, log.Plan, options.forLab())
+	if err != nil {
+		return cmp.Or(context.Cause(ctx), err)
+	}
+	log.Append(stored.Entries()...) // only now, since whoever had the copy may have added to them
+	for batch := schedule.Next(log); len(batch.Requests) > 0 && err == nil; batch = schedule.Next(log) {
+		var entries []evidence.Entry
+		entries, err = workplace.Run(ctx, batch)
+		log.Append(entries...)
+		stored.Append(entries)
+	}
+	return log.Plan.Secrets.Error(cmp.Or(workplace.Close(), err, explain.CannotStart(log)))
+}
+
+func withBudget(ctx context.Context, budget time.Duration) (context.Context, context.CancelFunc) {
+	if budget == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeoutCause(ctx, budget, errTimeBudget)
+}
+
+func whyStopped(cause error) string {
+	if errors.Is(cause, errTimeBudget) {
+		return errTimeBudget.Error()
+	}
+	return "the probe was interrupted"
 }
 
 // Fingerprint identifies today's inputs for options.Dir and options.Since, and starts no test.
 // It changes with any change to the base, source, tests, fixtures, configuration, lock files or linked dependencies.
 func Fingerprint(ctx context.Context, options Options) (string, error) {
-	in, err := readInputs(ctx, options)
+	in, err := scope.Read(ctx, options.forScope())
 	if err != nil {
 		return "", err
 	}
-	return in.fingerprint, nil
-}
-
-func newReport(in *inputs, changed *scope) Report {
-	report := Report{
-		Schema: Schema, Runners: []string{}, Dir: in.repo.Prefix, Since: in.options.Since, Base: in.base, Shard: in.options.Shard,
-		Fingerprint: in.fingerprint, Revision: changed.revision(in.base), Complete: true, Warnings: changed.warnings,
-		ChangedFiles: len(changed.documents), ChangedTests: len(changed.tests), Unread: changed.unread, Unchecked: changed.unchecked,
-		Sources: map[string]string{},
-	}
-	if in.options.Lines {
-		report.Mutants = []LineMutant{}
-	}
-	return report
-}
-
-// examine runs the tests, and reports what it has if the time budget ends first.
-func examine(ctx context.Context, in *inputs, changed *scope, report *Report) error {
-	targets, err := makePlan(context.WithoutCancel(ctx), in, changed)
-	if err != nil {
-		return err
-	}
-	between := carryMemo(in, changed)
-	targets.carried = recallCarryOver(between, changed)
-	workplace, err := openLab(ctx, in)
-	if err != nil {
-		return err
-	}
-	defer workplace.close()
-	x, err := conduct(ctx, workplace, changed, targets)
-	for _, step := range []func(context.Context) error{x.bakeUnguarded, x.tryOldBodies, x.recheckFailures} {
-		if err == nil {
-			err = step(ctx)
-		}
-	}
-	if x.rechecked = err == nil; x.rechecked {
-		err = x.retryAtStart(ctx)
-	}
-	outOfTime := err != nil && errors.Is(context.Cause(ctx), errTimeBudget)
-	if err == nil {
-		err = x.cannotRun()
-	}
-	if full := workplace.copy.CheckSpace(); full != nil {
-		return full
-	}
-	if err != nil && !outOfTime {
-		return err
-	}
-	if outOfTime {
-		x.warn("the time budget ran out before every test was run")
-	}
-	report.Complete = (!outOfTime || x.judged) && !targets.incomplete
-	x.fill(report)
-	if !outOfTime {
-		between.keep(x.handOn(report))
-	}
-	return nil
+	return in.Fingerprint, nil
 }

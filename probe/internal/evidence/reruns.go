@@ -1,0 +1,82 @@
+package evidence
+
+import (
+	"slices"
+	"time"
+
+	"gutcheck/internal/list"
+	"gutcheck/internal/source"
+	"gutcheck/internal/trial"
+)
+
+// The fast path: one test, rerun by itself under mutants and controls in turn. It can prove, and never accuses.
+
+const (
+	quickTest = 100 * time.Millisecond
+	slowTest  = time.Second
+)
+
+// Rounds is how often each of some values must fail a test in a rerun, so that one that fails at random does not
+// pass for a catch. Where reruns are slow it is the least that a proof takes.
+func (c *Cover) Rounds(values int) int {
+	const leastReds, reds, loneReds = 2, 4, 6
+	switch {
+	case c.Duration > slowTest:
+		return max(1, leastReds/values)
+	case c.Duration > quickTest:
+		return reds / values
+	case c.Target.IsFunction() && len(c.Target.Mutants()) == 1:
+		return loneReds // its proof rests on this value alone
+	}
+	return reds
+}
+
+// noteRerun records a rerun. A red is steady only if every control passed and it came each time.
+func (l *Log) noteRerun(e *Entry) {
+	t, test := l.targets[e.Mutants[0].Target], l.testByID[e.Rerun.Test]
+	byValue, reds, controlFailed := map[source.Value][]trial.Outcome{}, 0, false
+	for i, outcome := range e.Outcomes[:min(len(e.Outcomes), len(e.Rerun.Mutants))] {
+		outcome, on := t.fair(outcome), e.Rerun.Mutants[i]
+		if on.Guard == 0 {
+			controlFailed = controlFailed || outcome.Status != trial.Passed
+		} else if on.Small == t.Mutant(on.Value).Small {
+			byValue[on.Value] = append(byValue[on.Value], outcome)
+		}
+		if t.isRed(outcome) {
+			reds++
+		}
+	}
+	test.wavered = test.wavered || controlFailed || len(e.Outcomes) < 2
+	for _, m := range list.Map(e.Mutants, l.Mutant) {
+		o := m.observation(test)
+		if m.rerunAt[e.Purpose] = len(l.entries); e.Purpose == Repeat {
+			m.repeats, o.Repeated = m.repeats+1, true
+		}
+		if controlFailed {
+			o.failsByItself = true
+		} else if runs := byValue[m.Value]; len(runs) > 0 {
+			m.noteReruns(t.coverOf[test], runs, e.Purpose != Screening && reds >= 2, len(e.Mutants))
+		}
+	}
+}
+
+func (t *Target) isRed(outcome trial.Outcome) bool {
+	_, hit := outcome.Hits[t.Guard]
+	return hit && outcome.Status.Red()
+}
+
+func (m *Mutant) noteReruns(c *Cover, runs []trial.Outcome, mayProve bool, values int) {
+	t, first, o := m.Target, runs[0], m.observation(c.Test)
+	allRed := list.Every(runs, t.isRed)
+	c.wavered = c.wavered || (!allRed && slices.ContainsFunc(runs, t.isRed))
+	steady := mayProve && allRed && (len(runs) >= c.Rounds(values) || signature.MatchString(first.Message))
+	if o.Steady || o.flaky || (o.ran && !steady) {
+		return
+	}
+	hit, reached := first.Hits[t.Guard]
+	o.Status, o.Message, o.reached, o.StandIn, o.Depth, o.Steady, o.ran = first.Status, first.Message, reached, hit.StandIn, InRerun, steady, true
+	m.noteValue(hit)
+	if m.noteCatch(c); first.Status == trial.TimedOut {
+		m.noteTimeOut()
+	}
+}

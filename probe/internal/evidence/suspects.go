@@ -1,0 +1,106 @@
+package evidence
+
+import (
+	"slices"
+
+	"gutcheck/internal/list"
+	"gutcheck/probe/internal/oracle"
+	"gutcheck/probe/internal/plan"
+	"gutcheck/probe/result"
+)
+
+// Gap is a run that an accusation needs, and that has not been made.
+type Gap struct {
+	Mutant *Mutant
+	Units  []Unit
+	Depth  Depth
+}
+
+// Suspects are the tests that are empty for the target, may be accused on its account, and have not been cleared by a
+// steady red.
+func (t *Target) Suspects() []*Cover {
+	mutants := t.Mutants()
+	if !t.Accuses || !t.Switched() || len(mutants) == 0 {
+		return nil
+	}
+	unnoticed := t.Unnoticed()
+	return t.Where(func(c *Cover) bool {
+		return (c.Changed || (unnoticed && t.Role == plan.Changed)) && c.Oracle().Shape != "" && c.Usable() && (unnoticed || c.AccusableAlone()) &&
+			!slices.ContainsFunc(mutants, func(m *Mutant) bool { return m.Red(c) && m.Under(c).Steady })
+	})
+}
+
+// AccusableAlone reports whether an empty test may be accused even though other tests prove the function.
+func (c *Cover) AccusableAlone() bool {
+	shape := c.Oracle().Shape
+	return c.Changed && shape != result.CannotFail && (shape != result.SelfComparison || !oracle.AboutSameness(c.Name))
+}
+
+// StaysGreen reports whether an empty test passed under every mutant of the target, in a fresh process.
+func (c *Cover) StaysGreen() bool {
+	return list.Every(c.Target.Mutants(), func(m *Mutant) bool { return m.Green(c, FreshProcess) }) && c.Oracle().Shape != ""
+}
+
+// FreshGaps are the runs in a fresh process that are missing. For a function that nothing has caught they take in
+// every file that might reach it, since a cache that one file fills may be checked by another.
+func (t *Target) FreshGaps() []Gap {
+	units := list.Map(t.Suspects(), func(c *Cover) Unit { return c.File.Unit })
+	if len(units) > 0 && t.Unnoticed() {
+		units = append(units, list.Filter(t.Search().Near, func(u Unit) bool { return t.log.files[u] != nil })...)
+	}
+	units = list.Distinct(units)
+	var gaps []Gap
+	for _, m := range t.Mutants() {
+		if len(m.NotRun(units, FreshProcess)) > 0 {
+			gaps = append(gaps, Gap{m, units, FreshProcess})
+		}
+	}
+	return gaps
+}
+
+// OtherGaps are the missing runs of the suspects with something else that they call gutted.
+func (t *Target) OtherGaps() []Gap {
+	var gaps []Gap
+	for _, suspect := range list.Filter(t.Suspects(), (*Cover).StaysGreen) {
+		others, _ := suspect.otherCalls()
+		for _, other := range others {
+			for _, m := range other.Target.Mutants() {
+				if units := m.NotRun([]Unit{other.File.Unit}, WholeFile); len(units) > 0 && !m.Red(other) {
+					gaps = append(gaps, Gap{m, units, WholeFile})
+				}
+			}
+		}
+	}
+	return gaps
+}
+
+// Confirmed reports whether every run that an accusation takes was made.
+func (t *Target) Confirmed() bool { return len(t.FreshGaps())+len(t.OtherGaps()) == 0 }
+
+// Alone reports whether it is known that gutting nothing else that the test calls turns it red.
+func (c *Cover) Alone() bool {
+	others, allGuarded := c.otherCalls()
+	return allGuarded && list.Every(others, func(other *Cover) bool {
+		return list.Every(other.Target.Mutants(), func(m *Mutant) bool { return m.Green(other, WholeFile) })
+	})
+}
+
+// otherCalls returns the test as it bears on each other function that it calls and reaches.
+func (c *Cover) otherCalls() (others []*Cover, allGuarded bool) {
+	l := c.Target.log
+	functions, allGuarded := l.Targets(plan.Changed, plan.Called), true
+	for _, callee := range oracle.Callees(l.Plan.Catalog, c.Written) {
+		i := slices.IndexFunc(functions, func(other *Target) bool { return other.Definition == callee })
+		if i < 0 || !functions[i].Switched() {
+			allGuarded = allGuarded && !l.Plan.Catalog.LoadsFile(c.Written.Document.Path, callee.Document.Path)
+		} else if other := functions[i].CoverOf(c.Test); other != nil && other != c {
+			others = append(others, other)
+		}
+	}
+	return others, allGuarded
+}
+
+// ExplainsTest reports whether the probe is focused on a test that reaches this unchanged function, which then gets a row.
+func (t *Target) ExplainsTest() bool {
+	return t.log.Plan.Focus.File != "" && t.Role == plan.Called && t.Any(func(c *Cover) bool { return c.Changed })
+}

@@ -1,0 +1,98 @@
+package lab
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"gutcheck/internal/trial"
+	"gutcheck/probe/internal/evidence"
+)
+
+// project is one of the plan's, with its runner at work.
+type project struct {
+	located bool
+	session trial.Session
+	files   []string
+}
+
+// selfCheckError ends the probe, whichever project it comes from.
+type selfCheckError struct{ error }
+
+func (e selfCheckError) Unwrap() error { return e.error }
+
+// open answers a request to open a project. One that cannot start has a failure; the error is for what ends the probe.
+func (l *Lab) open(ctx context.Context, e *evidence.Entry) error {
+	err := l.start(ctx, e.Project)
+	p := l.projects[e.Project]
+	if e.Opened.Located = p.located; err == nil {
+		abilities := p.session.Abilities()
+		e.Opened.TestFiles, e.Opened.CanRerun, e.Opened.RunsEverything = p.files, abilities.Rerun != nil, abilities.RunsEverything
+		return nil
+	}
+	_, isBuild := errors.AsType[*trial.BuildError](err)
+	if _, isSelfCheck := errors.AsType[selfCheckError](err); isBuild || isSelfCheck || ctx.Err() != nil {
+		return err
+	}
+	e.Failure = l.shown(err.Error())
+	return nil
+}
+
+// start gives a project a session in the copy as it is now loaded.
+func (l *Lab) start(ctx context.Context, position int) error {
+	p, planned := &l.projects[position], l.plan.Projects[position]
+	if p.session != nil {
+		return nil
+	}
+	if err := l.locate(ctx, position); err != nil {
+		return err
+	}
+	l.progress("starting %s", planned.Runner.Name())
+	refused := l.jail.Watch()
+	session, err := planned.Runner.Start(ctx, trial.Workspace{
+		Tree: l.plan.Catalog.Tree, Root: l.copy.Root, State: l.copy.State, Cache: l.copy.Cache,
+		Guarded: l.rewritten, Built: l.settings.BuildCommand != "", Launcher: l.launcher, Jobs: l.jobs(),
+	}, planned.Dir)
+	if err == nil {
+		if p.files, err = session.TestFiles(ctx); err != nil {
+			session.Close()
+		}
+	}
+	if hint := refusalHint(refused()); err != nil {
+		if failure, isBuild := errors.AsType[*trial.BuildError](err); isBuild {
+			failure.Output += hint
+		}
+		return fmt.Errorf("%w%s", err, hint)
+	}
+	p.session, p.files = l.plan.Secrets.Session(session), slices.Sorted(slices.Values(p.files))
+	return nil
+}
+
+func (l *Lab) locate(ctx context.Context, position int) error {
+	p, planned := &l.projects[position], l.plan.Projects[position]
+	if p.located {
+		return nil
+	}
+	installation, err := planned.Runner.Locate(ctx, l.plan.Catalog.Tree, planned.Dir)
+	if err != nil {
+		return err
+	}
+	if check := l.settings.SelfCheck; check != nil && installation.Planted != nil {
+		l.progress("checking %s on a planted project", planned.Runner.Name())
+		if err := check(ctx, planned.Runner.Name(), installation); err != nil {
+			return selfCheckError{err}
+		}
+	}
+	p.located = true
+	return nil
+}
+
+func (l *Lab) closeSessions() {
+	for i, p := range l.projects {
+		if p.session != nil {
+			p.session.Close()
+			l.projects[i].session = nil
+		}
+	}
+}

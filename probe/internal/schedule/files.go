@@ -1,0 +1,128 @@
+package schedule
+
+import (
+	"encoding/json"
+	"slices"
+
+	"gutcheck/internal/list"
+	"gutcheck/probe/internal/evidence"
+	"gutcheck/probe/internal/plan"
+)
+
+// tryWholeFiles runs ever more of the files that reach each target, under each mutant that is not caught.
+func (s scheduler) tryWholeFiles(targets []*evidence.Target) requests {
+	const firstFiles, growth = 2, 8
+	var wanted requests
+	for _, t := range targets {
+		for _, m := range t.Open() {
+			units := m.Waiting()
+			wanted = append(wanted, s.under(m, units[:min(len(units), max(firstFiles, growth*m.FilesRun()))], m.Least())...)
+		}
+	}
+	return wanted
+}
+
+// under asks for whole files under a mutant.
+func (s scheduler) under(m *evidence.Mutant, units []evidence.Unit, depth evidence.Depth) requests {
+	if len(units) == 0 {
+		return nil
+	}
+	like := evidence.Request{Kind: evidence.Mutated, Mutants: []plan.Mutant{m.ID()}}
+	like.Run.Fresh = depth == evidence.FreshProcess
+	if m.Target.Rebuilt() {
+		like.Rebuilt, like.Careful = true, true
+		return s.byProject(like, units)
+	}
+	like.Run.Mutant, like.Run.Samples = switchFor(m), map[string]json.RawMessage{}
+	for _, c := range m.Target.Covering() {
+		if c.Seen.Present && len(c.Seen.Sample) > 0 && slices.Contains(units, c.File.Unit) {
+			like.Run.Samples[c.ID.String()] = c.Seen.Sample
+		}
+	}
+	return s.byProject(like, units)
+}
+
+// settleDoubts runs again, with care, whatever our own parallelism may have spoilt. A hang gets twice the time.
+func (s scheduler) settleDoubts() requests {
+	var wanted requests
+	for _, t := range s.switched(plan.Changed, plan.Called, plan.Line, plan.Identity) {
+		for _, m := range t.Mutants() {
+			for _, doubted := range m.Doubted() {
+				again := doubted.Request
+				if again.Careful = true; doubted.Result.TimedOut && t.IsFunction() {
+					again.Run.Limit *= 2
+				}
+				wanted = append(wanted, again)
+			}
+		}
+	}
+	return wanted
+}
+
+// repeatInFiles takes the next step in settling the first red: it becomes steady, or turns out not to be the mutant's
+// doing. Its runs follow each other with none between, which a test that passes every other time could not survive.
+func (s scheduler) repeatInFiles(leads []lead) requests {
+	for _, l := range leads {
+		if next := s.nextRepeat(l); len(next) > 0 {
+			return next
+		}
+	}
+	return nil
+}
+
+func (s scheduler) nextRepeat(l lead) requests {
+	m := l.mutant
+	tests := list.Filter(l.tests, func(c *evidence.Cover) bool { return m.Under(c).Depth >= evidence.WholeFile && !m.Under(c).Steady })
+	if len(tests) == 0 {
+		return nil
+	}
+	file := tests[0].File
+	tests = list.Filter(tests, func(c *evidence.Cover) bool { return c.File == file })
+	if slices.ContainsFunc(tests, func(c *evidence.Cover) bool { return m.Under(c).WantsControl() }) {
+		control := evidence.Request{Kind: evidence.Control, Mutants: []plan.Mutant{m.ID()}, Careful: true, Rebuilt: m.Target.Rebuilt()}
+		return s.byProject(control, []evidence.Unit{file.Unit})
+	}
+	depth := slices.Max(list.Map(tests, func(c *evidence.Cover) evidence.Depth { return m.Under(c).Depth }))
+	again := s.under(m, []evidence.Unit{file.Unit}, depth)
+	again[0].Careful = true
+	again[0].Leads = list.Map(tests, func(c *evidence.Cover) evidence.Lead { return evidence.Lead{Test: c.ID, Reds: m.RedsNeeded(c)} })
+	return again
+}
+
+func (s scheduler) rebuilt() []*evidence.Target {
+	return list.Filter(s.log.Targets(plan.Changed, plan.OldBody, plan.Patch), (*evidence.Target).Rebuilt)
+}
+
+// tryRebuilt saves builds: each mutant goes as far as it can in its own, then one with no mutant gives all the controls.
+func (s scheduler) tryRebuilt() requests {
+	var controls requests
+	var afterControl requests
+	for _, l := range leadsOf(s.rebuilt()) {
+		next := s.nextRepeat(l)
+		switch {
+		case len(next) == 0:
+			if next = s.under(l.mutant, l.mutant.Waiting(), l.mutant.Least()); len(next) > 0 {
+				return next
+			}
+		case next[0].Kind == evidence.Control:
+			controls = merge(controls, next[0])
+		case !slices.ContainsFunc(l.tests, func(c *evidence.Cover) bool { return l.mutant.Under(c).Controlled() }):
+			return next
+		case afterControl == nil:
+			afterControl = next
+		}
+	}
+	if len(controls) > 0 {
+		return controls
+	}
+	return afterControl
+}
+
+func merge(controls requests, control evidence.Request) requests {
+	i := slices.IndexFunc(controls, func(other evidence.Request) bool { return slices.Equal(other.Units(), control.Units()) })
+	if i < 0 {
+		return append(controls, control)
+	}
+	controls[i].Mutants = append(controls[i].Mutants, control.Mutants...)
+	return controls
+}
