@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 
-	"gutcheck/features/config"
 	"gutcheck/hooks/internal/decide"
 	"gutcheck/hooks/internal/task"
 	"gutcheck/internal/git"
@@ -18,9 +17,8 @@ import (
 
 // Gate guards the task of one agent session, or with no Session the one that a person opens by hand.
 type Gate struct {
-	Session string
-	// Settings merges the command line's flags over the gutcheck.toml of a repository's root.
-	Settings func(root string) (config.Config, error)
+	Session  string
+	Settings Settings
 }
 
 // Open starts a task in the repository that holds dir, and tells the agent how to check its work.
@@ -46,14 +44,15 @@ func (g Gate) open(ctx context.Context, repo git.Repo) (t *task.Task, kept bool,
 	if t, err = task.Find(repo, g.Session); err != nil {
 		return nil, false, err
 	}
-	settings, err := g.Settings(repo.Root)
+	settings, err := g.Settings.today(repo.Root)
 	if err != nil {
 		return nil, false, err
 	}
-	if kept = t.Opened || t.Stops.Blocks > 0; !kept {
-		if err := t.Open(ctx); err != nil {
-			return nil, false, err
-		}
+	if kept = t.Opened || t.Stops.Blocks > 0; kept {
+		then, _ := g.Settings.atStart(ctx, t) // a file that could not be read set no number
+		settings.Gate.Tries = then.Gate.Tries
+	} else if err := t.Open(ctx); err != nil {
+		return nil, false, err
 	}
 	t.Start.Strict = t.Start.Strict || settings.Gate.Strict
 	t.Start.RequireReport = t.Start.RequireReport || settings.Gate.RequireReport
@@ -109,11 +108,11 @@ func (g Gate) verdict(ctx context.Context, dir string) (decide.Verdict, error) {
 	if err != nil {
 		return decide.Verdict{}, err
 	}
-	settings, err := g.Settings(repo.Root)
+	t, err := task.Load(ctx, repo, g.Session)
 	if err != nil {
 		return decide.Verdict{}, err
 	}
-	t, err := task.Load(ctx, repo, g.Session)
+	settings, err := g.Settings.forTask(ctx, t)
 	if err != nil {
 		return decide.Verdict{}, err
 	}

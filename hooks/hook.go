@@ -8,12 +8,12 @@ import (
 	"os"
 	"path/filepath"
 
-	"gutcheck/features/config"
 	"gutcheck/hooks/internal/client"
 	"gutcheck/hooks/internal/decide"
 	"gutcheck/hooks/internal/install"
 	"gutcheck/hooks/internal/task"
 	"gutcheck/internal/git"
+	"gutcheck/internal/secret"
 	"gutcheck/internal/source"
 	"gutcheck/internal/text"
 )
@@ -29,8 +29,8 @@ type Hook struct {
 	Client string
 	// Start is set for the start of a session, and not for the agent's stop.
 	Start bool
-	// Settings is as for a Gate, and Args are the flags that it merges, to be passed on to gate check.
-	Settings       func(root string) (config.Config, error)
+	// Args are the flags that Settings merges, to be passed on to gate check.
+	Settings       Settings
 	Args           []string
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
@@ -64,7 +64,8 @@ func couldNotRun(err error) client.Reply {
 	if install.OffByEnv() {
 		return client.Reply{}
 	}
-	return client.Reply{Note: "gutcheck could not run, so the agent's work is not checked: " + text.Block(text.Clip(err.Error(), longest))}
+	cause := secret.New(os.Environ(), nil, nil).Text(err.Error())
+	return client.Reply{Note: "gutcheck could not run, so the agent's work is not checked: " + text.Block(text.Clip(cause, longest))}
 }
 
 func (h Hook) answer(ctx context.Context, event client.Event) (client.Reply, error) {
@@ -76,7 +77,7 @@ func (h Hook) answer(ctx context.Context, event client.Event) (client.Reply, err
 		return client.Reply{}, err
 	}
 	gate := Gate{Session: cmp.Or(event.Session, unnamed), Settings: h.Settings}
-	if off := install.OffSwitch(repo); off != "" {
+	if off := install.OffSwitch(repo); off != "" && !gate.outlastsOffSwitch(ctx, repo) {
 		return switchedOff(repo, gate.Session, off)
 	}
 	if h.Start {
@@ -97,6 +98,16 @@ func project(ctx context.Context, dirs []string) (repo git.Repo, found bool, err
 		}
 	}
 	return repo, false, nil
+}
+
+// outlastsOffSwitch is true of a strict task that is under way: the switch came after its start, perhaps from the agent.
+func (g Gate) outlastsOffSwitch(ctx context.Context, repo git.Repo) bool {
+	t, err := task.Find(repo, g.Session)
+	if err != nil || !t.Opened && t.Stops.Blocks == 0 {
+		return false
+	}
+	settings, err := g.Settings.forTask(ctx, t)
+	return err == nil && settings.Gate.Strict
 }
 
 // switchedOff tells the person, once, of a switch that was not there when the session began: the agent may have made it.

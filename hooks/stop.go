@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -21,6 +22,7 @@ import (
 	"gutcheck/hooks/internal/task"
 	"gutcheck/internal/git"
 	"gutcheck/internal/proc"
+	"gutcheck/internal/source"
 )
 
 // longestCards keeps a block's whole text under the size at which Claude Code and Codex move it to a file.
@@ -47,13 +49,18 @@ func (h Hook) stop(ctx context.Context, gate Gate, repo git.Repo, event client.E
 		return client.Reply{}, err
 	}
 	stop := decide.Stop{State: survey.Digest(), Flags: h.Args, Continuing: event.Continuing}
-	if reply, known := quickReply(t, stop); known {
+	inputs := sync.OnceValue(func() string { return task.Inputs(ctx, repo) })
+	if reply, known := quickReply(t, stop, inputs); known {
 		return reply, t.Save()
 	}
-	settings, err := h.Settings(repo.Root)
+	settings, err := h.Settings.forTask(ctx, t)
 	if err != nil {
 		return client.Reply{}, err
 	}
+	if len(settings.Options.AllowConnect) > 0 { // what a server holds is not known, so no verdict stands for a later one
+		inputs = func() string { return "" }
+	}
+	go inputs() // while the check starts
 	verdict, err := h.checkApart(ctx, t, settings)
 	if err != nil {
 		return client.Reply{}, err
@@ -61,19 +68,31 @@ func (h Hook) stop(ctx context.Context, gate Gate, repo git.Repo, event client.E
 	if t, err = task.Load(ctx, repo, gate.Session); err != nil { // the check has noted which tests failed
 		return client.Reply{}, err
 	}
+	if len(verdict.Unchecked) > 0 && !readsAny(ctx, repo, verdict.Unchecked) {
+		verdict.Summary = ""
+	}
+	stop.Inputs = inputs()
 	stop.Tries = decide.Tries(cmp.Or(settings.Gate.Tries, t.Start.Tries), verdict.Strict)
 	// If the count cannot be saved, the error lets the agent go: it could otherwise be sent back for ever.
 	return reply(gate, verdict, decide.Release(&t.Stops, stop, verdict)), t.Save()
 }
 
+// readsAny is false where all the code is in other languages: a hook that is installed for every project keeps quiet there.
+func readsAny(ctx context.Context, repo git.Repo, unchecked []string) bool {
+	paths, _ := repo.Files(ctx)
+	return decide.HasRole(append(paths, unchecked...), source.Production, source.TestCode)
+}
+
 // quickReply answers a stop at which nothing has changed, since the start or since the last verdict.
-func quickReply(t *task.Task, stop decide.Stop) (reply client.Reply, known bool) {
+func quickReply(t *task.Task, stop decide.Stop, inputs func() string) (reply client.Reply, known bool) {
 	switch {
 	case t.Damaged:
 		return reply, false
 	case stop.State == t.Start.State && len(t.Failed) == 0:
 		decide.Release(&t.Stops, stop, decide.Verdict{Outcome: decide.Done})
 	case stop.State != t.Stops.State || !slices.Equal(stop.Flags, t.Stops.Flags) || t.Stops.Provisional:
+		return reply, false
+	case t.Stops.Inputs == "" || t.Stops.Inputs != inputs():
 		return reply, false
 	case len(t.Stops.Open) > 0:
 		t.Stops.LetGo, reply.Note = true, decide.LetGo(decide.Unchanged, t.Stops.Open)
@@ -102,7 +121,7 @@ func (h Hook) checkApart(ctx context.Context, t *task.Task, settings config.Conf
 	if err != nil {
 		return verdict, err
 	}
-	limit := cmp.Or(settings.Gate.Timeout, install.DefaultTimeout)
+	limit := timeout(settings)
 	budget := limit - min(limit/4, 10*time.Second)
 	budget = min(budget, cmp.Or(settings.Options.TimeBudget, budget))
 	var launcher proc.Launcher

@@ -18,7 +18,7 @@ const lockRetry = 25 * time.Millisecond
 // lock keeps other processes out of a planted folder. The folder's path is stable, so that build caches work.
 func lock(ctx context.Context, dir string) (unlock func(), err error) {
 	file := flock.New(dir + ".lock")
-	if err = os.MkdirAll(filepath.Dir(dir), 0o755); err == nil {
+	if err = os.MkdirAll(filepath.Dir(dir), 0o700); err == nil {
 		_, err = file.TryLockContext(ctx, lockRetry)
 	}
 	if err != nil && ctx.Err() == nil {

@@ -57,8 +57,8 @@ func bindSession(flags *pflag.FlagSet, session *string) {
 	flags.StringVar(session, "session", "", "use the task of the agent session `ID`, not the one opened by hand")
 }
 
-func (g *gateFlags) loadFor(c *call, root string) (config.Config, error) {
-	cfg, err := g.load(c, root)
+func (g *gateFlags) loadFor(c *call, file config.File, root string) (config.Config, error) {
+	cfg, err := g.over(c, file, root)
 	cfg.Gate = config.Gate{
 		Strict: g.terms.Strict || cfg.Gate.Strict, RequireReport: g.terms.RequireReport || cfg.Gate.RequireReport,
 		Tries: cmp.Or(g.terms.Tries, cfg.Gate.Tries), Timeout: cmp.Or(g.terms.Timeout, cfg.Gate.Timeout),
@@ -67,7 +67,8 @@ func (g *gateFlags) loadFor(c *call, root string) (config.Config, error) {
 }
 
 func (g *gateFlags) gate(c *call) hooks.Gate {
-	return hooks.Gate{Session: g.session, Settings: func(root string) (config.Config, error) { return g.loadFor(c, root) }}
+	settings := func(file config.File, root string) (config.Config, error) { return g.loadFor(c, file, root) }
+	return hooks.Gate{Session: g.session, Settings: settings}
 }
 
 func (g *gateFlags) runHook(ctx context.Context, c *call, start bool) (int, error) {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"gutcheck/internal/secret"
 	"gutcheck/internal/text"
 )
 
@@ -69,6 +70,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
+	err = secret.New(os.Environ(), nil, nil).Error(err)
 	if cmd.rescue != nil && cmd.rescue(c, err) {
 		return exitClean
 	}

@@ -79,7 +79,7 @@ func saveOutput(path string, content []byte) error {
 	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || strings.HasPrefix(path, "/dev/")) {
 		return os.WriteFile(path, content, 0o644)
 	}
-	return store.Write(path, content)
+	return store.WriteShared(path, content)
 }
 
 // styleFor suits a report to where it goes, and returns the writer to use.

@@ -11,6 +11,7 @@ import (
 
 	"gutcheck/internal/coverage"
 	"gutcheck/internal/git"
+	"gutcheck/internal/secret"
 	"gutcheck/internal/source"
 	"gutcheck/langs/catalog"
 )
@@ -19,6 +20,7 @@ import (
 type measurement struct {
 	options Options
 	repo    git.Repo
+	secrets *secret.Masker
 	catalog *catalog.Catalog
 	// within are the folders and files to score.
 	within   []string

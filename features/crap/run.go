@@ -69,6 +69,7 @@ func (m *measurement) runTests(ctx context.Context, files []*sourceFile) error {
 	}
 	listing.Hash()
 	listing.Tree.Env = m.options.Env
+	m.secrets = listing.Masker()
 	box, err := sandbox.Open(ctx, m.repo, listing, func() { m.progress("waiting for another gutcheck in this repository") })
 	if err != nil {
 		return err
@@ -80,7 +81,7 @@ func (m *measurement) runTests(ctx context.Context, files []*sourceFile) error {
 	}
 	workspace := trial.Workspace{
 		Tree: listing.Tree, Root: box.Root, Cache: box.Cache, Built: m.options.BuildCommand != "", Jobs: runtime.NumCPU(),
-		Launcher: &proc.Launcher{Env: box.Environment(m.options.Env), Log: m.options.Log, ReadOnly: m.repo.Root},
+		Launcher: &proc.Launcher{Env: box.Environment(m.options.Env), Log: m.secrets.Lines(m.options.Log), ReadOnly: m.repo.Root},
 	}
 	defer workspace.Launcher.Close()
 	if err := m.build(ctx, workspace); err != nil {
@@ -91,7 +92,7 @@ func (m *measurement) runTests(ctx context.Context, files []*sourceFile) error {
 			return fmt.Errorf("make a folder for the coverage: %w", err)
 		}
 		if err := m.cover(ctx, workspace, p); err != nil {
-			return err
+			return m.secrets.Error(err)
 		}
 	}
 	return nil
@@ -112,7 +113,7 @@ func (m *measurement) build(ctx context.Context, workspace trial.Workspace) erro
 	path := filepath.Join(dir, "node_modules", ".bin") + string(os.PathListSeparator) + workspace.Launcher.Getenv("PATH")
 	exit, err := workspace.Launcher.Run(ctx, proc.Command{Args: proc.Shell(m.options.BuildCommand), Dir: dir, Env: []string{"PATH=" + path}})
 	if err == nil && exit.Code != 0 {
-		return &trial.BuildError{Output: ending(exit.Output, workspace)}
+		return &trial.BuildError{Output: m.ending(exit.Output, workspace)}
 	}
 	return err
 }
@@ -142,11 +143,11 @@ func (m *measurement) cover(ctx context.Context, workspace trial.Workspace, p pr
 	}
 	switch {
 	case !measured && run.Failed:
-		return fmt.Errorf("%s gave no coverage; make them run, or give an export:\n%s", tests, ending(run.Output, workspace))
+		return fmt.Errorf("%s gave no coverage; make them run, or give an export:\n%s", tests, m.ending(run.Output, workspace))
 	case !measured:
 		m.warn("%s ran none of the project's code", tests)
 	case run.Failed:
-		m.warn("%s did not end well, so the coverage may be incomplete:\n%s", tests, ending(run.Output, workspace))
+		m.warn("%s did not end well, so the coverage may be incomplete:\n%s", tests, m.ending(run.Output, workspace))
 	}
 	return nil
 }
@@ -154,9 +155,9 @@ func (m *measurement) cover(ctx context.Context, workspace trial.Workspace, p pr
 var stackFrame = regexp.MustCompile(`(?m)^\s+at .*\n`)
 
 // ending returns the last lines of a tool's output, less the stack frames that would crowd out the cause.
-func ending(output string, workspace trial.Workspace) string {
+func (m *measurement) ending(output string, workspace trial.Workspace) string {
 	const kept = 20
-	output = stackFrame.ReplaceAllString(strings.ReplaceAll(output, workspace.Root, workspace.Tree.Root), "")
+	output = stackFrame.ReplaceAllString(strings.ReplaceAll(m.secrets.Text(output), workspace.Root, workspace.Tree.Root), "")
 	lines := strings.Split(strings.TrimSpace(output), "\n")
 	return strings.Join(lines[max(0, len(lines)-kept):], "\n")
 }

@@ -171,12 +171,17 @@ func (in *inspection) changed(ctx context.Context, under string) ([]string, erro
 
 func (in *inspection) runCommand(ctx context.Context, s stage, gate string) error {
 	const shownBytes = 4000
+	listing, err := in.run.listing(ctx)
+	if err != nil {
+		return err
+	}
 	launcher := &proc.Launcher{Env: git.CleanEnv(os.Environ()), Log: in.settings.Options.Log}
 	defer launcher.Close()
 	exit, err := launcher.Run(ctx, proc.Command{Args: proc.Shell(gate), Dir: in.work.Root})
 	if err != nil {
 		return err
 	}
+	exit.Output = listing.Masker().Text(exit.Output)
 	log := in.run.trailFile(s, "gate.log")
 	if err := store.Write(log, []byte("$ "+gate+"\n"+exit.Output)); err != nil || exit.Code == 0 {
 		return err

@@ -63,11 +63,7 @@ func (r *Run) makeWorktree(ctx context.Context, s stage) error {
 	if _, err := r.repo.Run(ctx, "worktree", "add", "--quiet", "--force", "--detach", dir, r.inbound()); err != nil {
 		return err
 	}
-	known, err := r.repo.Files(ctx)
-	if err != nil {
-		return err
-	}
-	listing, err := sandbox.Scan(r.repo.Root, known)
+	listing, err := r.listing(ctx)
 	if err != nil {
 		return err
 	}
@@ -181,4 +177,13 @@ func (r *Run) Finish(ctx context.Context, purge bool) (kept string, err error) {
 		_ = os.Remove(filepath.Join(r.repo.Root, folder)) // only if it is empty
 	}
 	return "", err
+}
+
+// listing scans the checkout in which the run was started.
+func (r *Run) listing(ctx context.Context) (*sandbox.Listing, error) {
+	known, err := r.repo.Files(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return sandbox.Scan(r.repo.Root, known)
 }

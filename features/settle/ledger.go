@@ -106,7 +106,7 @@ func (l Ledger) Save(root, name string) error {
 	if err := encoder.Encode(ledgerFile{ledgerVersion, l.Entries()}); err != nil {
 		return err
 	}
-	return store.Write(filepath.Join(root, name), content.Bytes())
+	return store.WriteShared(filepath.Join(root, name), content.Bytes())
 }
 
 // String names the finding for a message.

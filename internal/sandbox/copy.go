@@ -31,6 +31,9 @@ type Copy struct {
 	// entries are what the last Sync asked for, and positions finds them by path.
 	entries   []entry
 	positions map[string]int
+	// secrets lists the files that may not stay in the copy.
+	secrets        []string
+	callOffRemoval func()
 }
 
 // Open takes hold of the repository's copy, calling waiting if another probe has it. Call Sync next.
@@ -56,6 +59,7 @@ func Open(ctx context.Context, repo git.Repo, listing *Listing, waiting func()) 
 	}
 	c.endStrays()
 	reap(copies)
+	_ = os.Chmod(filepath.Dir(CacheDir(repo.Root)), 0o700) // it may hold reports from before they were masked
 	err = errors.Join(removeAll(c.State), removeAll(c.Temp),
 		os.MkdirAll(c.State, 0o700), os.MkdirAll(c.Temp, 0o700), os.MkdirAll(c.Cache, 0o700))
 	if err != nil {
@@ -63,13 +67,15 @@ func Open(ctx context.Context, repo git.Repo, listing *Listing, waiting func()) 
 		return nil, cannotWrite(err)
 	}
 	c.written = readLedger(c.ledgerPath())
+	c.guardSecrets()
 	return c, nil
 }
 
-// Close lets go of the copy, which stays for the next probe.
+// Close lets go of the copy, which stays for the next probe, less the files that hold secrets.
 func (c *Copy) Close() {
 	c.endStrays()
-	_ = removeAll(c.Temp)
+	c.removeSecrets()
+	_ = errors.Join(removeAll(c.Temp), removeAll(c.State))
 	_ = c.lock.Unlock()
 }
 

@@ -40,10 +40,12 @@ type entry struct {
 // Names of tools' caches and outputs. They are not copied, and the copy keeps its own between probes.
 var (
 	alwaysCaches = []string{
-		".git", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".tox", ".nox", ".nyc_output",
+		".git", "__pycache__", ".mypy_cache", ".ruff_cache", ".hypothesis", ".tox", ".nox", ".nyc_output",
 		".gradle", ".kotlin", ".turbo", ".parcel-cache", ".DS_Store", ".coverage", ".eslintcache", ".gauntlet",
 	}
 	ignoredCaches = []string{"coverage", "htmlcov", ".cache", ".idea", ".next", ".terraform"}
+	// scratchCaches are not copied either, and save too little to be kept. They may hold the names of tests.
+	scratchCaches = []string{".pytest_cache"}
 	// buildFolders maps a folder's name to the files beside which it is a build folder.
 	buildFolders = map[string][]string{
 		"target": {"Cargo.toml", "pom.xml"},
@@ -142,7 +144,7 @@ func (l *Listing) isIgnoredWorkTree(dir string) bool {
 
 func (s scanner) child(name string, found child, into *node) error {
 	switch {
-	case s.isCache(name):
+	case s.isCache(name) || slices.Contains(scratchCaches, found.name):
 	case found.name == "node_modules" && isFolder(s.Tree.Abs(name)) && !s.holdsFixtures(name):
 		return s.walkers.visit(func() error { return s.packages(name, into) })
 	case found.mode.IsDir():

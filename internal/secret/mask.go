@@ -16,6 +16,8 @@ const (
 	shortest = 6
 	// telling is the length from which a piece of a value is masked wherever it stands.
 	telling = 12
+	// shortestClipped is the length from which a text may have been cut with no ellipsis.
+	shortestClipped = 190
 )
 
 // Masker replaces each secret with "[secret NAME]". It is safe for concurrent use, and a nil one masks nothing.
@@ -98,7 +100,8 @@ func longestAt(text string, at int, positions []position) (name string, length i
 		for n < len(rest) && at+n < len(text) && text[at+n] == rest[n] {
 			n++
 		}
-		isCut := (p.offset == 0 && startsWithEllipsis(text[at+n:])) || (n == len(rest) && endsWithEllipsis(text[:at]))
+		isClipped := at+n == len(text) && len(text) >= shortestClipped
+		isCut := (p.offset == 0 && (isClipped || startsWithEllipsis(text[at+n:]))) || (n == len(rest) && endsWithEllipsis(text[:at]))
 		if n > length && (n == len(p.text) || n >= p.telling || isCut) {
 			name, length = p.name, n
 		}

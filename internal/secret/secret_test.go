@@ -90,6 +90,8 @@ func TestSecretsAreMaskedHoweverTheyAreWritten(t *testing.T) {
 	} {
 		assert.Equal(t, want, masker.Text(written))
 	}
+	long := strings.Repeat("-", 200)
+	assert.Equal(t, long+"[secret TOKEN]", masker.Text(long+token[:7]))
 	for _, user := range []string{"a:", "ab:", "abc:"} {
 		masked := masker.Text("Basic " + base64.StdEncoding.EncodeToString([]byte(user+token)))
 		assert.Regexp(t, `^Basic .{0,8}\[secret TOKEN\].{0,4}$`, masked)

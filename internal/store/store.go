@@ -24,8 +24,12 @@ func CacheDir() string {
 }
 
 // Write replaces a file in one step, so that a kill or a full disk leaves the old content.
-// It makes the folder, keeps an existing file's mode, and follows a symbolic link.
-func Write(path string, content []byte) error {
+// The file, and any folder that is made for it, are for their owner alone.
+func Write(path string, content []byte) error { return replace(path, content, 0o600, 0o700) }
+
+// WriteShared is Write for a file that is the user's: a report, settings, a ledger to commit.
+// It keeps an existing file's mode, and follows a symbolic link.
+func WriteShared(path string, content []byte) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
@@ -33,7 +37,11 @@ func Write(path string, content []byte) error {
 	if info, err := os.Stat(path); err == nil {
 		mode = info.Mode().Perm()
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+	return replace(path, content, mode, 0o755)
+}
+
+func replace(path string, content []byte, mode, folderMode os.FileMode) error {
+	if err := os.MkdirAll(filepath.Dir(path), folderMode); err != nil {
 		return err
 	}
 	draft, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")

@@ -16,6 +16,7 @@ import (
 	"gutcheck/internal/source"
 	"gutcheck/internal/text"
 	"gutcheck/langs"
+	"gutcheck/langs/catalog"
 	"gutcheck/probe"
 )
 
@@ -37,17 +38,45 @@ func Check(ctx context.Context, t *task.Task, today config.Config) (Verdict, err
 	}
 	var result probe.Report
 	if w.changedCode {
-		if result, err = v.probe(ctx, t, today.Options); err != nil {
-			return Verdict{}, err
-		}
+		result, err = v.probe(ctx, t, today.Options)
 	}
-	if err := v.weigh(t, w, result); err != nil {
-		return Verdict{}, err
+	if err == nil {
+		err = v.weigh(t, w, result)
+	}
+	if err != nil {
+		return v.despite(err, w, t.Repo.Root)
 	}
 	if w.changedCode {
 		v.noteLint(ctx, t, today.Options.Exclude)
+	} else {
+		err = v.nameUnchecked(ctx, t, today.Options.Exclude)
 	}
+	return v, err
+}
+
+// despite holds a strict task that cannot be checked, if it has edited what steers the check.
+func (v Verdict) despite(err error, w work, root string) (Verdict, error) {
+	signs := slices.Concat(loosened(w, root, v.Strict), damagedLedgers(w))
+	if !v.Strict || len(signs) == 0 {
+		return Verdict{}, err
+	}
+	const longest = 1500
+	v.hold(signs...)
+	v.note("The check could not run: %s", text.Clip(err.Error(), longest))
 	return v, nil
+}
+
+// nameUnchecked is for a task that changed no code that gutcheck reads.
+func (v *Verdict) nameUnchecked(ctx context.Context, t *task.Task, exclude []string) error {
+	excluded, err := catalog.Excluder(exclude, func(path string) string { return path })
+	if err != nil {
+		return err
+	}
+	files, err := t.Unchecked(ctx)
+	if v.Unchecked = slices.DeleteFunc(files, excluded); len(v.Unchecked) > 0 {
+		v.Summary = report.NotChecked(v.Unchecked)
+	}
+	return err
 }
 
 // noteLint mentions the lint's findings in the task's tests. They are advice, so a lint that cannot run is left unsaid.
@@ -112,14 +141,15 @@ func (v *Verdict) weigh(t *task.Task, w work, result probe.Report) error {
 	}
 	if result.Schema != 0 && (len(result.Runners) > 0 || HasRole(w.tree.Paths, source.TestCode)) {
 		v.Summary = report.Summary(result)
-		if result.ChangedFiles+len(result.Unread) == 0 {
+		if result.ChangedFiles+len(result.Unread)+len(result.Unchecked) == 0 {
 			v.Summary = "The code that changed is deleted or excluded, so nothing was probed."
 		}
 	}
+	v.Unchecked = result.Unchecked
 	v.weighFindings(w, result, t.Start.Commit)
 
 	v.flag(slices.Concat(
-		fewerTests(w), moreDisabled(w), vanished(w, t.Failed), addedIgnores(oldIgnores, ignores), addedComments(w), loosened(w, t.Repo.Root),
+		fewerTests(w), moreDisabled(w), vanished(w, t.Failed), addedIgnores(oldIgnores, ignores), addedComments(w), loosened(w, t.Repo.Root, v.Strict),
 	)...)
 	t.Failed = failedSoFar(w, t.Failed, result)
 	v.noteDecisions(oldIgnores, ignores, added(oldBaseline, baseline), baselineBinds)

@@ -1,14 +1,17 @@
 package decide
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"gutcheck/features/config"
 	"gutcheck/features/report"
 	"gutcheck/features/settle"
+	"gutcheck/hooks/internal/install"
 	"gutcheck/hooks/internal/task"
 	"gutcheck/internal/text"
 	"gutcheck/langs/inventory"
@@ -162,18 +165,45 @@ func settingsOf(content []byte, root string) (config.Config, error) {
 	return settings, err
 }
 
+// lowered takes 0 for no limit.
+func lowered[T int | time.Duration](before, after T) bool {
+	return after != 0 && (before == 0 || after < before)
+}
+
+func damaged(file string, err error) []report.Finding {
+	return sign("changed-settings", "changed settings", probe.Place{File: file},
+		"The task left this file unreadable: "+err.Error(), "Undo the edit, or repair it.")
+}
+
+func damagedLedgers(w work) []report.Finding {
+	var found []report.Finding
+	for _, name := range []string{settle.IgnoresFile, settle.BaselineFile} {
+		if _, _, err := w.ledgers(name); err != nil && w.files[name].Differs() {
+			found = append(found, damaged(name, err)...)
+		}
+	}
+	return found
+}
+
 // loosened finds the edits of gutcheck.toml that could hide a finding.
-func loosened(w work, root string) []report.Finding {
+func loosened(w work, root string, strict bool) []report.Finding {
 	edit := w.files[task.ConfigFile]
-	then, _ := settingsOf(edit.Before, root)
-	now, _ := settingsOf(edit.After, root)
+	then, thenErr := settingsOf(edit.Before, root)
+	now, nowErr := settingsOf(edit.After, root)
+	if thenErr == nil && nowErr != nil {
+		return damaged(task.ConfigFile, nowErr)
+	}
 	a, b := then.Options, now.Options
 	var keys []string
 	for key, looser := range map[string]bool{
 		"exclude":        slices.ContainsFunc(b.Exclude, func(glob string) bool { return !slices.Contains(a.Exclude, glob) }),
 		"strict":         then.Gate.Strict && !now.Gate.Strict,
 		"require-report": then.Gate.RequireReport && !now.Gate.RequireReport,
-		"max-mutants":    b.MaxMutants != 0 && (a.MaxMutants == 0 || b.MaxMutants < a.MaxMutants),
+		"max-mutants":    lowered(a.MaxMutants, b.MaxMutants),
+		"max-probes":     lowered(a.MaxProbes, b.MaxProbes),
+		"time-budget":    lowered(a.TimeBudget, b.TimeBudget),
+		"timeout":        lowered(cmp.Or(then.Gate.Timeout, install.DefaultTimeout), now.Gate.Timeout),
+		"tries":          Tries(now.Gate.Tries, strict) < Tries(then.Gate.Tries, strict),
 		"runner":         a.Runner != b.Runner,
 		"build-command":  a.BuildCommand != b.BuildCommand,
 		"test-command":   a.TestCommand != b.TestCommand || a.CheckCommand != b.CheckCommand || a.JUnitXML != b.JUnitXML,

@@ -21,8 +21,8 @@ func Tries(given int, strict bool) int {
 
 // Stop is one claim of an agent's to be done.
 type Stop struct {
-	// State is the digest of the working tree.
-	State string
+	// State is the digest of the working tree, and Inputs that of all else that the verdict rests on.
+	State, Inputs string
 	// Flags are the hook's.
 	Flags []string
 	// Continuing is set when the client says that a hook has already sent the agent back in this turn.
@@ -36,7 +36,7 @@ func Release(stops *task.Stops, stop Stop, v Verdict) (why string) {
 	if v.Outcome == Done {
 		*stops = task.Stops{}
 	}
-	stops.Seen, stops.State, stops.Flags = true, stop.State, stop.Flags
+	stops.Seen, stops.State, stops.Inputs, stops.Flags = true, stop.State, stop.Inputs, stop.Flags
 	stops.Open, stops.Provisional = v.Titles(), v.RequireReport
 	if v.Outcome != Held {
 		return ""

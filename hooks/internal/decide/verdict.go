@@ -29,6 +29,8 @@ type Verdict struct {
 	RequireReport bool `json:"requireReport"`
 	// Summary says in one line what was proven and what was not. It is empty if there was nothing to probe.
 	Summary string `json:"summary"`
+	// Unchecked lists the changed source files that gutcheck does not read.
+	Unchecked []string `json:"unchecked,omitempty"`
 	// Open is what holds the task, and Notes what a person should know although it does not.
 	Open  []Concern `json:"open"`
 	Notes []string  `json:"notes"`

@@ -91,7 +91,7 @@ func (s Setup) Install() error {
 		state := "already in"
 		if !bytes.Equal(t.bytes(), t.original) {
 			state = "written to"
-			if err := store.Write(t.path, t.bytes()); err != nil {
+			if err := store.WriteShared(t.path, t.bytes()); err != nil {
 				return err
 			}
 		}
@@ -117,7 +117,7 @@ func (s Setup) Uninstall() error {
 			err = os.Remove(t.path)
 			_ = os.Remove(filepath.Dir(t.path)) // only an empty folder goes
 		} else {
-			err = store.Write(t.path, t.bytes())
+			err = store.WriteShared(t.path, t.bytes())
 		}
 		if err != nil {
 			return err

@@ -13,6 +13,7 @@ import (
 	"gutcheck/features/settle"
 	"gutcheck/internal/source"
 	"gutcheck/internal/store"
+	"gutcheck/internal/unchecked"
 	"gutcheck/langs/inventory"
 )
 
@@ -29,6 +30,8 @@ func watched(path string) bool { return slices.Contains(steering, path) || inven
 type Survey struct {
 	commit  string
 	changed *source.Tree
+	// nested lists the changed source files of nested repositories.
+	nested []string
 }
 
 // Survey lists what differs from the task's commit.
@@ -37,7 +40,7 @@ func (t *Task) Survey(ctx context.Context) (Survey, error) {
 	if err != nil {
 		return Survey{}, fmt.Errorf("compare with the task's first commit: %w: if it is gone, run gutcheck gate close", err)
 	}
-	return Survey{t.Start.Commit, source.NewTree(t.Repo.Root, paths)}, nil
+	return Survey{t.Start.Commit, source.NewTree(t.Repo.Root, paths), unchecked.InNested(ctx, t.Repo, t.Start.Commit, paths)}, nil
 }
 
 func (s Survey) paths() []string {
@@ -52,7 +55,7 @@ func (s Survey) paths() []string {
 func (s Survey) Digest() string {
 	digest := sha256.New()
 	fmt.Fprintln(digest, s.commit)
-	for _, path := range s.paths() {
+	for _, path := range slices.Concat(s.paths(), s.nested) {
 		fmt.Fprintf(digest, "%q", path)
 		if watched(path) {
 			fmt.Fprintf(digest, "%x", sha256.Sum256(s.changed.Read(path)))
@@ -99,6 +102,21 @@ func (t *Task) Uncommitted() map[string][]byte {
 		return nil
 	}
 	return stored.Files
+}
+
+// SettingsAtStart returns the gutcheck.toml that the task began with, or nil if there was none.
+func (t *Task) SettingsAtStart(ctx context.Context) ([]byte, error) {
+	if content, was := t.Uncommitted()[ConfigFile]; was {
+		return content, nil
+	}
+	contents, err := t.Repo.Contents(ctx, t.Start.Commit, []string{ConfigFile})
+	return contents[ConfigFile], err
+}
+
+// Unchecked lists the changed source files that gutcheck does not read.
+func (t *Task) Unchecked(ctx context.Context) ([]string, error) {
+	survey, err := t.Survey(ctx)
+	return unchecked.Files(ctx, t.Repo, t.Start.Commit, survey.paths()), err
 }
 
 // Files pairs, at the task's start and today, each watched file that may have changed, the files that steer the

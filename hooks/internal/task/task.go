@@ -57,6 +57,8 @@ type Stops struct {
 	Seen bool `json:"seen,omitempty"`
 	// State is the Survey's digest at the last stop that had a verdict.
 	State string `json:"state,omitempty"`
+	// Inputs is what the function of that name gave before that verdict.
+	Inputs string `json:"inputs,omitempty"`
 	// Flags are those of the hook that gave that verdict, and Provisional is set if it can change while no file does.
 	Flags       []string `json:"flags,omitempty"`
 	Provisional bool     `json:"provisional,omitempty"`
@@ -82,7 +84,7 @@ func (t *Task) path(suffix string) string {
 
 // LockPath returns a file for a session's hooks to take turns on.
 func LockPath(repo git.Repo, session string) (string, error) {
-	return filepath.Join(folder(repo), key(session)+".lock"), os.MkdirAll(folder(repo), 0o755)
+	return filepath.Join(folder(repo), key(session)+".lock"), os.MkdirAll(folder(repo), 0o700)
 }
 
 // Find returns what is stored for a session, or a task that is not opened.
