@@ -37,6 +37,16 @@ func halves(t *testing.T) (first, second probe.Report) {
 	return first, second
 }
 
+func TestTheSkippedMutantsOfAllShardsAreCounted(t *testing.T) {
+	first, second := halves(t)
+	first.SkippedMutants = []probe.SkippedMutant{{ID: "a", Reason: "logging"}, {ID: "b", Reason: "equivalent"}}
+	second.SkippedMutants = []probe.SkippedMutant{{ID: "c", Reason: "logging"}}
+	merged, err := report.Merge([]probe.Report{first, second})
+	require.NoError(t, err)
+	assert.Equal(t, 3, merged.Score.Skipped)
+	assert.Contains(t, render(t, "text", report.FromRun(merged)), "3 line mutants skipped: 2 in logging, 1 equivalent.")
+}
+
 func TestMergedShardsEqualTheWhole(t *testing.T) {
 	first, second := halves(t)
 	whole := saved(t)

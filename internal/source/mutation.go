@@ -8,7 +8,7 @@ import (
 
 // Mutator is a Language that has line mutants.
 type Mutator interface {
-	// Mutations lists the mutants inside the file's functions, in source order.
+	// Mutations lists the mutants inside the file's functions, in the order in which ids tell equal ones apart.
 	Mutations(tree *Tree, path string, content []byte) ([]Mutation, error)
 }
 
@@ -51,58 +51,6 @@ const (
 	ReturnReplaced    MutationKind = "return-value"
 	CallRemoved       MutationKind = "call-removed"
 )
-
-// Swap is another operator to put in place of one.
-type Swap struct {
-	Kind MutationKind
-	With string
-}
-
-// Swaps lists the mutants of an operator, as any of the languages spells it.
-func Swaps(operator string) []Swap { return swaps[operator] }
-
-// ClauseOf gives the constant that takes an operand of a logical operator out of the decision, and false for any other operator.
-// Swapping the operator is not enough: a test of either operand kills that.
-func ClauseOf(operator string) (Swap, bool) {
-	clause, ok := clauses[operator]
-	return clause, ok
-}
-
-var clauses = map[string]Swap{
-	"&&": {ClauseTrue, "true"}, "||": {ClauseFalse, "false"},
-	"and": {ClauseTrue, "True"}, "or": {ClauseFalse, "False"},
-}
-
-var swaps = map[string][]Swap{
-	"<":      {{ComparisonNegated, ">="}, {ComparisonMoved, "<="}},
-	"<=":     {{ComparisonNegated, ">"}, {ComparisonMoved, "<"}},
-	">":      {{ComparisonNegated, "<="}, {ComparisonMoved, ">="}},
-	">=":     {{ComparisonNegated, "<"}, {ComparisonMoved, ">"}},
-	"==":     {{ComparisonNegated, "!="}},
-	"!=":     {{ComparisonNegated, "=="}},
-	"===":    {{ComparisonNegated, "!=="}},
-	"!==":    {{ComparisonNegated, "==="}},
-	"is":     {{ComparisonNegated, "is not"}},
-	"is not": {{ComparisonNegated, "is"}},
-	"in":     {{ComparisonNegated, "not in"}},
-	"not in": {{ComparisonNegated, "in"}},
-	"&&":     {{LogicSwapped, "||"}},
-	"||":     {{LogicSwapped, "&&"}},
-	"and":    {{LogicSwapped, "or"}},
-	"or":     {{LogicSwapped, "and"}},
-	"+":      {{ArithmeticSwapped, "-"}},
-	"-":      {{ArithmeticSwapped, "+"}},
-	"*":      {{ArithmeticSwapped, "/"}},
-	"/":      {{ArithmeticSwapped, "*"}},
-	"//":     {{ArithmeticSwapped, "*"}},
-	"%":      {{ArithmeticSwapped, "*"}},
-	"+=":     {{ArithmeticSwapped, "-="}},
-	"-=":     {{ArithmeticSwapped, "+="}},
-	"*=":     {{ArithmeticSwapped, "/="}},
-	"/=":     {{ArithmeticSwapped, "*="}},
-	"++":     {{ArithmeticSwapped, "--"}},
-	"--":     {{ArithmeticSwapped, "++"}},
-}
 
 const (
 	plainTerm    = `-?([\w.]+(\.len\(\))?|len\([\w.]+\))`

@@ -3,6 +3,7 @@ package catalog
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -37,6 +38,7 @@ func (c *Catalog) Mutants(document *Document) ([]Mutant, error) {
 		mutants = append(mutants, Mutant{Mutation: mutation, In: in, ID: ID(document.Path, "mutant", key, fmt.Sprint(seen[key]))})
 		seen[key]++
 	}
+	slices.SortStableFunc(mutants, func(a, b Mutant) int { return a.Span.Start - b.Span.Start })
 	return mutants, nil
 }
 

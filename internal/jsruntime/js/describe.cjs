@@ -12,8 +12,11 @@ const MAX_PARTS = 400;
 const MAX_FIELDS = 200;
 const MAX_TUPLE = 6;
 
-const PATH_NAME = /(?:^|_|[a-z](?=[A-Z]))(?:[Pp]ath|PATH|[Dd]ir|DIR|[Dd]irectory|[Ff]older|[Ff]ile|[Ff]ile[Nn]ame|[Dd]irname|[Rr]oot|[Cc]wd|[Hh]ome)(?:s|For|Of)?$/;
+const PATH_NAME = /(path|dir|directory|directories|folder|root|home|cwd|(^|_)location|(^|[^o])file)s?(_*names?)?(_*$|_+(for|of|from)(_|$))/;
 const PATH_VALUE = /^(?:\.{0,2}\/|~\/|[A-Za-z]:\\)[^\n<>*]*$/;
+
+/** @param {string} name */
+const namesPath = (name) => PATH_NAME.test(`${name}`.replace(/[A-Z][a-z]+/g, '_$&_').toLowerCase());
 
 /** @type {WeakMap<object, boolean>} */
 const sealedClasses = new WeakMap();
@@ -53,7 +56,7 @@ class Describer {
    */
   shape(value, name, fixedLength = false) {
     if (value === null) return { t: 'null' };
-    if (typeof value === 'string') return { t: PATH_NAME.test(name) || PATH_VALUE.test(value) ? 'path' : 'string' };
+    if (typeof value === 'string') return { t: namesPath(name) || PATH_VALUE.test(value) ? 'path' : 'string' };
     if (typeof value !== 'object' && typeof value !== 'function') return { t: /** @type {Shape['t']} */ (typeof value) };
     if (types.isProxy(value)) return { t: typeof value === 'function' ? 'function' : 'record', sealed: true };
     if (this.ancestors.includes(value) || this.ancestors.length >= MAX_DEPTH || ++this.parts > MAX_PARTS) {
@@ -140,4 +143,4 @@ function describe(value, realm, guard) {
   }
 }
 
-module.exports = { PATH_NAME, describe };
+module.exports = { describe, namesPath };

@@ -1,7 +1,7 @@
 'use strict';
 // Builds the wrong value of a shape, as the table in docs/verdicts.md gives it.
 
-const { PATH_NAME } = require('./describe.cjs');
+const { namesPath } = require('./describe.cjs');
 const { UNKNOWN } = require('./shapes.cjs');
 
 /** @typedef {import('./types').Shape} Shape */
@@ -48,7 +48,7 @@ class Builder {
       case 'number': return this.number;
       case 'bigint': return BigInt(this.number);
       case 'boolean': return high;
-      case 'string': return PATH_NAME.test(name ?? '') ? this.path : this.text;
+      case 'string': return namesPath(name ?? '') ? this.path : this.text;
       case 'path': return this.path;
       case 'symbol': return Symbol.for(this.path);
       case 'enum': return shape.values?.at(high ? 0 : -1);

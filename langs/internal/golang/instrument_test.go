@@ -96,23 +96,23 @@ func TestAFileInNoModuleIsRefused(t *testing.T) {
 func TestMutations(t *testing.T) {
 	tree := layOut(t, "")
 	for body, want := range map[string][]string{
-		`if n >= 100 { g() }`:             {"n >= 100 → true", "n >= 100 → false", "n >= 100 → n < 100", "n >= 100 → n > 100", "g() → "},
-		`for ok { n++ }`:                  {"ok → false", "n++ → n--"},
-		`ok = ok || ok || false`:          {"ok || ok || false → (ok || ok) && false", "ok || ok → ok && ok", "ok → false", "ok → false", "false → true"},
-		`ok = g() && (ok)`:                {"g() && (ok) → g() || (ok)", "g() → true", "ok → true"},
-		`for ok && ok {}`:                 {"ok && ok → false", "ok && ok → ok || ok"},
-		`n *= n + 1; s += s + "x"`:        {"n *= n + 1 → n /= n + 1", "n + 1 → n - 1"},
-		`_ = d * 2 * time.Second`:         {"d * 2 * time.Second → d * 2 / time.Second", "d * 2 → d / 2"},
-		`_, _ = n*1, 60*60`:               nil,
-		`_ = make([]int, n+1)`:            nil,
-		`return len(s), nil`:              {"len(s) → 0"},
-		`return 0, nil`:                   {"0 → 1"},
-		`return 0, errors.New(s + "!")`:   {`errors.New(s + "!") → nil`},
-		`if n > 0 { log.Println(n - 1) }`: nil,
-		`mutex.Lock(); x.logger.Info(n + 1); const debug = true`: nil,
-		`if n < 0 { n = 0 }`: {"n < 0 → true", "n < 0 → false", "n < 0 → n >= 0"},
-		`for n != 9 { n++ }`: {"n != 9 → false", "n != 9 → n == 9"},
-		`login(s)`:           {"login(s) → "},
+		`if n >= 100 { g() }`:                      {"n >= 100 → true", "n >= 100 → false", "n >= 100 → n < 100", "n >= 100 → n > 100", "g() → "},
+		`for ok { n++ }`:                           {"ok → false", "n++ → n--"},
+		`ok = ok || ok || false`:                   {"ok || ok || false → (ok || ok) && false", "ok || ok → ok && ok", "ok → false", "ok → false", "false → true"},
+		`ok = g() && (ok)`:                         {"g() && (ok) → g() || (ok)", "g() → true", "ok → true"},
+		`for ok && ok {}`:                          {"ok && ok → false", "ok && ok → ok || ok"},
+		`n *= n + 1; s += s + "x"`:                 {"n *= n + 1 → n /= n + 1", "n + 1 → n - 1"},
+		`_ = d * 2 * time.Second`:                  {"d * 2 * time.Second → d * 2 / time.Second", "d * 2 → d / 2"},
+		`_, _ = n*1, 60*60`:                        nil,
+		`_ = make([]int, n+1)`:                     {"n+1 → n-1"},
+		`return len(s), nil`:                       {"len(s) → 0"},
+		`return 0, nil`:                            {"0 → 1"},
+		`return 0, errors.New(s + "!")`:            {`errors.New(s + "!") → nil`},
+		`if n > 0 { log.Println(n - 1) }`:          nil,
+		`x.logger.Info(n + 1); const debug = true`: nil,
+		`if n < 0 { n = 0 }`:                       {"n < 0 → true", "n < 0 → false", "n < 0 → n >= 0"},
+		`for n != 9 { n++ }`:                       {"n != 9 → false", "n != 9 → n == 9"},
+		`login(s)`:                                 {"login(s) → "},
 	} {
 		content := "package a\nimport (\"errors\"; \"log\"; \"time\")\nfunc F(n int, s string, ok bool, d time.Duration) (int, error) {\n" + body + "\n}"
 		mutations, err := Language{}.Mutations(tree, "a.go", []byte(content))
@@ -120,7 +120,9 @@ func TestMutations(t *testing.T) {
 		var got []string
 		for _, mutation := range mutations {
 			assert.Equal(t, content[mutation.Span.Start:mutation.Span.End], mutation.Original)
-			got = append(got, mutation.Original+" → "+mutation.Replacement)
+			if mutation.Skip == "" {
+				got = append(got, mutation.Original+" → "+mutation.Replacement)
+			}
 		}
 		assert.Equal(t, want, got, body)
 	}

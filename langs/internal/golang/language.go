@@ -11,6 +11,7 @@ import (
 
 	"gutcheck/internal/gobuild"
 	"gutcheck/internal/source"
+	"gutcheck/langs/internal/convention"
 )
 
 // Language is Go.
@@ -25,7 +26,6 @@ var (
 func (Language) Name() string { return "go" }
 
 var (
-	generatedName = regexp.MustCompile(`\.pb(\.\w+)?\.go$|^zz_generated`)
 	supportFolder = regexp.MustCompile(`(^|/)test_?(utils?|helpers?|support)/`)
 	// mayBeSupport matches folders whose files are test code if they work on a testing.T.
 	mayBeSupport = regexp.MustCompile(`(^|/)(internal|e2e|tests?|\w+test)/`)
@@ -36,7 +36,7 @@ func (Language) Role(name string) source.Role {
 	switch {
 	case !strings.HasSuffix(name, ".go"):
 		return source.Foreign
-	case gobuild.Skipped(name) || generatedName.MatchString(path.Base(name)):
+	case gobuild.Skipped(name) || convention.IsVendored(path.Dir(name)) || convention.IsGeneratedPath(path.Dir(name), path.Base(name)):
 		return source.Ignored
 	case strings.HasSuffix(name, "_test.go") || supportFolder.MatchString(name):
 		return source.TestCode
@@ -55,7 +55,7 @@ func (l Language) Parse(tree *source.Tree, name string, content []byte) (*source
 	case strings.HasSuffix(name, "_test.go"):
 		parsed.Tests, parsed.Helpers = f.tests()
 	case parsed.Role != source.Production:
-	case ast.IsGenerated(f.syntax):
+	case convention.HasGeneratedHeader(parsed.Comments, f.line(f.syntax.Package)):
 		parsed.Role = source.Ignored
 	case mayBeSupport.MatchString(name) && f.servesTests():
 		parsed.Role = source.TestCode

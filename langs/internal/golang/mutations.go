@@ -1,7 +1,6 @@
 package golang
 
 import (
-	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -9,49 +8,41 @@ import (
 	"strings"
 
 	"gutcheck/internal/source"
+	"gutcheck/langs/internal/convention"
+	"gutcheck/langs/internal/mutate"
 )
 
-// mutant is a line mutant, with the text that switches it on at run time.
-type mutant struct {
-	source.Mutation
-	// around is wrapped in before and after, where switchMark stands for a call that returns 1 when the mutant is on.
-	around        source.Span
-	before, after string
-}
-
-// mutator finds the line mutants of one file.
+// mutator holds the line mutants of one file.
 type mutator struct {
 	*file
 	typed   typed
-	mutants []mutant
+	mutants []mutate.Mutant
+	// returns holds the statement of each result that is replaced.
+	returns map[ast.Node]*ast.ReturnStmt
 }
 
 // Mutations implements source.Mutator.
 func (Language) Mutations(tree *source.Tree, name string, content []byte) ([]source.Mutation, error) {
-	var mutations []source.Mutation
-	for _, found := range mutantsOf(tree, name, content) {
-		mutations = append(mutations, found.Mutation)
-	}
-	slices.SortStableFunc(mutations, func(a, b source.Mutation) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
-	return mutations, nil
+	return mutate.Mutations(mutatorOf(tree, name, content).mutants), nil
 }
 
-type mutantsKey struct{ name, content string }
+type mutatorKey struct{ name, content string }
 
-// mutantsOf lists outer mutants before inner ones, which is the order in which their switches nest.
-func mutantsOf(tree *source.Tree, name string, content []byte) []mutant {
-	return source.Cached(tree, mutantsKey{name, string(content)}, func() []mutant {
-		var m mutator
+func mutatorOf(tree *source.Tree, name string, content []byte) *mutator {
+	return source.Cached(tree, mutatorKey{name, string(content)}, func() *mutator {
+		m := &mutator{returns: map[ast.Node]*ast.ReturnStmt{}}
 		if m.file, m.typed = typeCheck(tree, name, content); m.damaged || !m.built() {
-			return nil
+			return m
 		}
-		ast.PreorderStack(m.syntax, nil, func(node ast.Node, stack []ast.Node) bool {
-			if !slices.ContainsFunc(stack, isFunction) {
-				return true
+		var functions []*mutate.Node
+		ast.Inspect(m.syntax, func(node ast.Node) bool {
+			if isFunction(node) {
+				functions = append(functions, m.view(node, nil))
 			}
-			return m.visit(node, stack)
+			return !isFunction(node)
 		})
-		return m.mutants
+		m.mutants = mutate.List(content, functions, mutate.Dialect{True: "true", False: "false", PrintSwap: m.printSwap})
+		return m
 	})
 }
 
@@ -63,72 +54,92 @@ func isFunction(node ast.Node) bool {
 	return false
 }
 
-func (f *file) insertSwitches(edits *source.Edits, switches []source.Switch, refused map[int]string) (inserted int) {
-	if len(switches) == 0 {
-		return 0
-	}
-	left := map[source.Mutation]source.Switch{}
-	for _, wanted := range switches {
-		left[wanted.Mutation] = wanted
-	}
-	for _, found := range mutantsOf(f.tree, f.path, f.content) {
-		if wanted, ok := left[found.Mutation]; ok {
-			call := strings.NewReplacer(switchMark, expand("@.Switch(%d)", wanted.ID))
-			edits.Wrap(found.around, call.Replace(found.before), call.Replace(found.after))
-			if wanted.InfectionCheck != 0 {
-				before, after := found.InfectionCheck(expand("@.Switch(%d) != 0", wanted.InfectionCheck))
-				edits.Wrap(found.around, before, after)
-			}
-			delete(left, found.Mutation)
-			inserted++
+func (m *mutator) view(node, parent ast.Node) *mutate.Node {
+	n := &mutate.Node{Span: m.span(node), Syntax: node}
+	if expr, ok := node.(ast.Expr); ok {
+		n.Tested, n.Fixed = isConditionOf(parent, expr), m.typed.isConstant(expr)
+		if m.returns[node] != nil {
+			n.Others = []string{m.typed.other(expr)}
 		}
 	}
-	for _, wanted := range left {
-		refused[wanted.ID] = "the file has no such mutant"
-	}
-	return inserted
-}
-
-// switchMark cannot be in Go source, even in a string.
-const switchMark = "\x00"
-
-// add records the mutant that puts replacement in place of a node. In the templates, # is the switch and $ the mutated node.
-func (m *mutator) add(kind source.MutationKind, node ast.Node, replacement, before, after string) *mutant {
-	fill := strings.NewReplacer("#", switchMark, "$", oneLine(replacement))
-	m.mutants = append(m.mutants, mutant{
-		source.Mutation{Kind: kind, Span: m.span(node), Original: m.text(node), Replacement: replacement},
-		m.span(node), fill.Replace(before), fill.Replace(after),
+	m.describe(n, node, parent)
+	ast.Inspect(node, func(child ast.Node) bool {
+		if child != node && child != nil && n.Form != mutate.Opaque {
+			n.Children = append(n.Children, m.view(child, node))
+		}
+		return child == node
 	})
-	return &m.mutants[len(m.mutants)-1]
+	if n.Callee == "make" && len(n.Children) == 4 {
+		n.Children[3].Skip = source.Equivalent // the capacity
+	}
+	return n
 }
 
-// visit adds the mutants of one node, and reports whether those below it are of interest.
-func (m *mutator) visit(node ast.Node, around []ast.Node) bool {
-	parent := around[len(around)-1]
-	if expr, ok := node.(ast.Expr); ok && isConditionOf(parent, expr) && !m.typed.isConstant(expr) {
-		m.condition(expr, parent)
+func (m *mutator) describe(n *mutate.Node, node, parent ast.Node) {
+	operation := func(operator token.Token, at token.Pos) {
+		span := source.Span{Start: m.offset(at), End: m.offset(at) + len(operator.String())}
+		n.Form, n.Operators = mutate.Operation, []mutate.Operator{{Span: span, Text: operator.String()}}
 	}
 	switch node := node.(type) {
 	case *ast.FuncType, *ast.ArrayType:
-		return false
+		n.Form = mutate.Opaque
 	case *ast.GenDecl:
-		return node.Tok == token.VAR
+		if node.Tok != token.VAR {
+			n.Form = mutate.Opaque
+		}
 	case *ast.IfStmt:
-		return node.Else != nil || node.Init != nil || !m.onlyLogs(node.Body)
+		n.Form = mutate.Branch
+	case *ast.ForStmt:
+		n.Form = mutate.Loop
+	case *ast.BlockStmt:
+		n.Form = mutate.Block
+	case *ast.ParenExpr:
+		n.Form = mutate.Group
+	case *ast.ExprStmt:
+		call := callIn(node)
+		n.Form, n.Removable = mutate.Block, call != nil && standsAlone(node, parent) && identName(call.Fun) != "panic"
+		if n.Removable {
+			n.Skip = skippedCalls[m.typed.callee(call)]
+		}
 	case *ast.CallExpr:
-		return !m.isNoise(node) && identName(node.Fun) != "make"
+		n.Form, n.Callee = mutate.Call, m.text(node.Fun)
+		n.Fails = slices.Contains([]string{"panic", "fmt.Errorf", "errors.New"}, n.Callee)
+		if byType := unwrapReceiver.Replace(m.typed.callee(node)); convention.IsLogging(byType) {
+			n.Callee = byType
+		}
 	case *ast.BinaryExpr:
-		m.binary(node, parent)
-		m.clauses(node, around)
-		return !m.typed.isConstant(node)
-	case *ast.Ident:
-		m.literal(node, parent)
-	case ast.Stmt:
+		if n.Form = mutate.Opaque; !n.Fixed {
+			operation(node.Op, node.OpPos)
+		}
+	case *ast.IncDecStmt:
 		if standsAlone(node, parent) {
-			m.statement(node, around)
+			operation(node.Tok, node.TokPos)
+		}
+	case *ast.AssignStmt:
+		if standsAlone(node, parent) {
+			operation(node.Tok, node.TokPos)
+		}
+	case *ast.Ident:
+		if n.Fixed && (node.Name == "true" || node.Name == "false") {
+			n.Form, n.Fixed = mutate.Boolean, !canFlip(node, parent)
+		}
+	case *ast.ReturnStmt:
+		if result := m.replacedResult(node); result != nil && m.typed.other(result) != "" && standsAlone(node, parent) {
+			m.returns[result] = node
 		}
 	}
-	return true
+}
+
+var unwrapReceiver = strings.NewReplacer("(*", "", "(", "", ")", "")
+
+// skippedCalls are those of the standard library whose removal changes no result, or stops the program for good.
+var skippedCalls = map[string]source.Skip{
+	"(*strings.Builder).Grow": source.Equivalent, "(*bytes.Buffer).Grow": source.Equivalent,
+	"runtime.Gosched": source.Equivalent, "runtime.KeepAlive": source.Equivalent,
+	"(*sync.Mutex).Lock": source.Hangs, "(*sync.Mutex).Unlock": source.Hangs,
+	"(*sync.RWMutex).Lock": source.Hangs, "(*sync.RWMutex).Unlock": source.Hangs,
+	"(*sync.RWMutex).RLock": source.Hangs, "(*sync.RWMutex).RUnlock": source.Hangs,
+	"(sync.Locker).Lock": source.Hangs, "(sync.Locker).Unlock": source.Hangs, "(*sync.WaitGroup).Done": source.Hangs,
 }
 
 func isConditionOf(parent ast.Node, expr ast.Expr) bool {
@@ -152,140 +163,91 @@ func standsAlone(statement ast.Stmt, parent ast.Node) bool {
 	return false
 }
 
-func (m *mutator) condition(condition ast.Expr, parent ast.Node) {
-	if _, loops := parent.(*ast.ForStmt); !loops {
-		m.add(source.ConditionTrue, condition, "true", "# != 0 || (", ")")
-	}
-	m.add(source.ConditionFalse, condition, "false", "# == 0 && (", ")")
-}
-
-// withOperator returns a node's text with another operator at a position.
-func (m *mutator) withOperator(node ast.Node, at token.Pos, from token.Token, to string) string {
-	text, offset := m.text(node), m.offset(at)-m.span(node).Start
-	return text[:offset] + to + text[offset+len(from.String()):]
-}
-
-func (m *mutator) binary(e *ast.BinaryExpr, parent ast.Node) {
-	if m.typed.isConstant(e) {
-		return
-	}
-	// Only one of the two copies is evaluated, so side effects happen once.
-	const either = "(# != 0 && ($) || # == 0 && ("
-	for _, swap := range source.Swaps(e.Op.String()) {
-		replacement, before, after := m.withOperator(e, e.OpPos, e.Op, swap.With), either, "))"
-		switch left, _ := e.X.(*ast.BinaryExpr); {
-		case e.Op == token.LOR && left != nil && left.Op == token.LOR:
-			// && binds tighter, so a || b || c must keep its left half together.
-			replacement = "(" + m.text(e.X) + ") && " + m.text(e.Y)
-		case swap.Kind == source.ComparisonNegated:
-			before = "((# != 0) != ("
-		case swap.Kind == source.ComparisonMoved && clamps(e, parent):
-			continue
-		case swap.Kind == source.ArithmeticSwapped:
-			kind := m.typed.spell(e, m.file)
-			if kind == "" || !m.changesArithmetic(swap, e, e.Y) {
-				continue
-			}
-			before, after = "func() "+kind+" { if # != 0 { return $ }; return ", " }()"
-		}
-		added := m.add(swap.Kind, e, replacement, before, after)
-		added.Left, added.Right = m.text(e.X), m.text(e.Y)
-	}
-}
-
-// clauses takes each operand of && or || out in turn, but not in a loop's condition, which might then never end.
-func (m *mutator) clauses(e *ast.BinaryExpr, around []ast.Node) {
-	clause, joins := source.ClauseOf(e.Op.String())
-	steers := func(node ast.Node) bool {
-		loop, ok := node.(*ast.ForStmt)
-		return ok && loop.Cond != nil && loop.Cond.Pos() <= e.Pos() && e.End() <= loop.Cond.End()
-	}
-	if !joins || m.typed.isConstant(e) || slices.ContainsFunc(around, steers) {
-		return
-	}
-	before := map[token.Token]string{token.LAND: "(# != 0 || (", token.LOR: "(# == 0 && ("}[e.Op]
-	for _, operand := range []ast.Expr{ast.Unparen(e.X), ast.Unparen(e.Y)} {
-		if chain, _ := operand.(*ast.BinaryExpr); (chain == nil || chain.Op != e.Op) && !m.typed.isConstant(operand) {
-			m.add(clause.Kind, operand, clause.With, before, "))")
-		}
-	}
-}
-
-// changesArithmetic rules out text, and operands with which the other operator is the same or does not compile.
-func (m *mutator) changesArithmetic(swap source.Swap, result, operand ast.Expr) bool {
-	neutral := "1"
-	if swap.With[0] == '+' || swap.With[0] == '-' {
-		neutral = "0"
-	}
-	value := m.typed.constant(operand)
-	return m.typed.is(result, types.IsNumeric) && value != neutral && value != "0"
-}
-
-func (m *mutator) literal(name *ast.Ident, parent ast.Node) {
+func canFlip(literal *ast.Ident, parent ast.Node) bool {
 	switch parent := parent.(type) {
 	case *ast.IfStmt, *ast.ForStmt, *ast.SwitchStmt, *ast.IndexExpr:
-		return
+		return false
 	case *ast.KeyValueExpr:
-		if parent.Key == name {
-			return
-		}
+		return parent.Key != literal
 	}
-	if !m.typed.isConstant(name) {
-		return
-	}
-	switch name.Name {
-	case "true":
-		m.add(source.BooleanFlipped, name, "false", "(# == 0 && ", ")")
-	case "false":
-		m.add(source.BooleanFlipped, name, "true", "(# != 0 || ", ")")
-	}
+	return true
 }
 
-func (m *mutator) statement(statement ast.Stmt, around []ast.Node) {
-	const either = "if # != 0 { $ } else { "
-	switch s := statement.(type) {
-	case *ast.ExprStmt:
-		if call := callIn(s); call != nil && !m.isNoise(call) && !housekeeping.MatchString(bareName(call.Fun)) {
-			m.add(source.CallRemoved, s, "", "if # == 0 { ", " }")
-		}
-	case *ast.IncDecStmt:
-		if swap := source.Swaps(s.Tok.String())[0]; !countsLoop(s.X, around) {
-			m.add(swap.Kind, s, m.withOperator(s, s.TokPos, s.Tok, swap.With), either, " }")
-		}
-	case *ast.AssignStmt:
-		for _, swap := range source.Swaps(s.Tok.String()) {
-			if m.changesArithmetic(swap, s.Lhs[0], s.Rhs[0]) && !countsLoop(s.Lhs[0], around) {
-				m.add(swap.Kind, s, m.withOperator(s, s.TokPos, s.Tok, swap.With), either, " }")
-			}
-		}
-	case *ast.ReturnStmt:
-		m.returned(s)
-	}
-}
-
-// returned replaces one result: the error on a path that fails, and otherwise the first value.
-func (m *mutator) returned(s *ast.ReturnStmt) {
+// replacedResult is the error on a path that fails, and otherwise the first value. It may be nil.
+func (m *mutator) replacedResult(s *ast.ReturnStmt) ast.Expr {
 	if len(s.Results) == 0 {
-		return
+		return nil
 	}
-	result := s.Results[0]
-	if last := s.Results[len(s.Results)-1]; m.typed.isError(last) && m.isFailure(s, last) {
-		result = last
-	} else if identName(last) == "false" {
-		return // the values beside a false flag are not meant to be read
+	last := s.Results[len(s.Results)-1]
+	_, made := last.(*ast.CallExpr)
+	switch {
+	case m.typed.isError(last) && (made || isNothing(s.Results[0])):
+		return last
+	case identName(last) == "false":
+		return nil // the values beside a false flag are not meant to be read
 	}
-	replacement := m.typed.other(result)
-	if replacement == "" {
-		return
-	}
-	text, whole, part := m.text(s), m.span(s), m.span(result)
-	mutated := text[:part.Start-whole.Start] + replacement + text[part.End-whole.Start:]
-	added := m.add(source.ReturnReplaced, result, replacement, "", "")
-	added.around, added.before = whole, "if "+switchMark+" != 0 { "+oneLine(mutated)+" }; "
+	return s.Results[0]
 }
 
-// isFailure tells "return 0, err" from "return total, err".
-func (m *mutator) isFailure(s *ast.ReturnStmt, last ast.Expr) bool {
-	_, made := last.(*ast.CallExpr)
-	return made || len(s.Results) == 1 || isNothing(s.Results[0])
+func (m *mutator) printSwap(swap *mutate.Mutant) bool {
+	operands := swap.Node.Children
+	first, last := operands[0].Syntax.(ast.Expr), operands[len(operands)-1].Syntax.(ast.Expr)
+	if left, _ := first.(*ast.BinaryExpr); swap.With == "&&" && left != nil && left.Op == token.LOR {
+		swap.Replacement = "(" + swap.Left + ") && " + swap.Right // && binds tighter
+	}
+	if swap.Kind != source.ArithmeticSwapped || len(operands) == 1 {
+		return true
+	}
+	if swap.With[0] == '/' && m.typed.constant(last) == "0" {
+		return false
+	}
+	if result, ok := swap.Node.Syntax.(ast.Expr); ok {
+		return m.typed.is(result, types.IsNumeric) && m.typed.spell(result, m.file) != ""
+	}
+	return m.typed.is(first, types.IsNumeric)
+}
+
+func (f *file) insertSwitches(edits *source.Edits, switches []source.Switch, refused map[int]string) (inserted int) {
+	list := func() []mutate.Mutant { return mutatorOf(f.tree, f.path, f.content).mutants }
+	for wanted, found := range mutate.Switches(switches, list, refused) {
+		around, before, after := mutatorOf(f.tree, f.path, f.content).switchOf(found)
+		on := expand("@.Switch(%d)", wanted.ID)
+		edits.Wrap(around, strings.ReplaceAll(before, switchMark, on), after)
+		if wanted.InfectionCheck != 0 {
+			before, after := found.InfectionCheck(expand("@.Switch(%d) != 0", wanted.InfectionCheck))
+			edits.Wrap(around, before, after)
+		}
+		inserted++
+	}
+	return inserted
+}
+
+// switchMark stands for a call that returns 1 when the mutant is on. It cannot be in Go source, even in a string.
+const switchMark = "\x00"
+
+// switchOf returns the text that goes around a span to switch a mutant on. Only one of the original and its mutated
+// copy is evaluated, so side effects happen once.
+func (m *mutator) switchOf(found mutate.Mutant) (around source.Span, before, after string) {
+	const on, off = switchMark + " != 0", switchMark + " == 0"
+	expr, isExpr := found.Node.Syntax.(ast.Expr)
+	switch mutated := oneLine(found.Replacement); {
+	case found.Kind == source.ReturnReplaced:
+		whole := m.span(m.returns[expr])
+		mutated = string(m.content[whole.Start:found.Span.Start]) + mutated + string(m.content[found.Span.End:whole.End])
+		return whole, "if " + on + " { " + oneLine(mutated) + " }; ", ""
+	case found.Kind == source.CallRemoved:
+		return found.Span, "if " + off + " { ", " }"
+	case !isExpr:
+		return found.Span, "if " + on + " { " + mutated + " } else { ", " }"
+	case found.With == "true":
+		return found.Span, "(" + on + " || (", "))"
+	case found.With == "false":
+		return found.Span, "(" + off + " && (", "))"
+	case found.Kind == source.ComparisonNegated:
+		return found.Span, "((" + on + ") != (", "))"
+	case found.Kind == source.ArithmeticSwapped:
+		return found.Span, "func() " + m.typed.spell(expr, m.file) + " { if " + on + " { return " + mutated + " }; return ", " }()"
+	default:
+		return found.Span, "(" + on + " && (" + mutated + ") || " + off + " && (", "))"
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"gutcheck/internal/source"
+	"gutcheck/langs/internal/convention"
 )
 
 // shape has one letter for each result of a function. The run-time reads the same letters.
@@ -28,10 +29,7 @@ func (s shape) guarded() bool {
 	return strings.HasSuffix(string(s), errorResult) || strings.HasSuffix(string(s), okResult)
 }
 
-var (
-	pathName     = regexp.MustCompile(`(^|[a-z_])((Path|Dir|Directory|Folder|File|Filename|Root|Home)s?(For|Of|Name)?$)|^(path|dir|folder|file|filename|root|home)s?$`)
-	presenceName = regexp.MustCompile(`(?i)^(ok|found|exists?|present|hit|known)\d*$|(?-i:[a-z](Ok|OK|Found)$)`)
-)
+var presenceName = regexp.MustCompile(`(?i)^(ok|found|exists?|present|hit|known)\d*$|(?-i:[a-z](Ok|OK|Found)$)`)
 
 func (f function) shape() shape {
 	results := variables(f.signature.Results)
@@ -43,7 +41,7 @@ func (f function) shape() shape {
 			letters += errorResult
 		case i > 0 && identName(result.kind) == "bool" && (last || identName(results[i+1].kind) == "error") && f.isPresence(result, i):
 			letters += okResult
-		case pathName.MatchString(f.name) || result.name != nil && pathName.MatchString(result.name.Name):
+		case convention.NamesPath(f.name) || result.name != nil && convention.NamesPath(result.name.Name):
 			letters += pathResult
 		default:
 			letters += valueResult

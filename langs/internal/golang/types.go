@@ -42,7 +42,7 @@ func typeCheck(tree *source.Tree, name string, content []byte) (*file, typed) {
 	defer c.mutex.Unlock()
 	f := parseInto(c.positions, tree, name, content)
 	files := append(c.declarations(f.dir(), name), f.syntax)
-	info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}}
+	info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Uses: map[*ast.Ident]types.Object{}}
 	return f, typed{info, c.check(f.dir(), name, files, info)}
 }
 
@@ -142,6 +142,16 @@ func (t typed) underlying(expr ast.Expr) types.Type {
 		return kind.Underlying()
 	}
 	return nil
+}
+
+// callee returns the full name of the function that a call selects, such as "(*sync.Mutex).Lock", or "".
+func (t typed) callee(call *ast.CallExpr) string {
+	if selector, ok := call.Fun.(*ast.SelectorExpr); ok {
+		if function, ok := t.info.Uses[selector.Sel].(*types.Func); ok {
+			return function.FullName()
+		}
+	}
+	return ""
 }
 
 func (t typed) isError(expr ast.Expr) bool {

@@ -29,7 +29,9 @@ func everything(t require.TestingT, tree *source.Tree, path string, content []by
 		mutations, err := Language{}.Mutations(tree, path, content)
 		require.NoError(t, err)
 		for i, mutation := range mutations {
-			job.Switches = append(job.Switches, source.NewSwitch(len(job.Guards)+i+1, 5000+i, mutation))
+			if mutation.Skip != source.Hangs {
+				job.Switches = append(job.Switches, source.NewSwitch(len(job.Guards)+i+1, 5000+i, mutation))
+			}
 		}
 	}
 	return job
@@ -138,9 +140,9 @@ func TestASwitchBehavesAsItsEditDoes(t *testing.T) {
 	assert.Equal(t, fmt.Sprintln(len(edited), "agree"), run(t, tree.Root, nil, "node", "compare.cjs"))
 }
 
-func TestMutationsSkipNoise(t *testing.T) {
+func TestMutations(t *testing.T) {
 	for body, want := range map[string][]string{
-		"if (a >= 1) throw new Error('not ' + (a - 1))":  {"true", "false", "a < 1", "a > 1"},
+		"if (a >= 1) throw new Error('not ' + (a - 1))":  {"true", "false", "a < 1", "a > 1", "a + 1"},
 		"if (a) console.log(a + 1); this.logger.info(a)": nil,
 		"for (; a && b; a += 1);":                        {"false"},
 		"while (a) save(a)":                              {"false", "void 0"},
@@ -156,7 +158,9 @@ func TestMutationsSkipNoise(t *testing.T) {
 		require.NoError(t, err)
 		var got []string
 		for _, mutation := range mutations {
-			got = append(got, mutation.Replacement)
+			if mutation.Skip == "" {
+				got = append(got, mutation.Replacement)
+			}
 		}
 		assert.Equal(t, want, got, body)
 	}

@@ -3,6 +3,7 @@ package javascript
 
 import (
 	"gutcheck/internal/source"
+	"gutcheck/langs/internal/convention"
 	"gutcheck/langs/internal/syntax"
 )
 
@@ -12,8 +13,6 @@ type Language struct{}
 // Name implements source.Language.
 func (Language) Name() string { return "javascript" }
 
-var generatedHeader = compile(`(?i)@generated\b|\bdo not edit\b|^(this (file|code) (is|was|has been) )?(auto-?|automatically )generated\b|^(code )?generated (by|with|from)\b`)
-
 // Parse implements source.Language.
 func (l Language) Parse(tree *source.Tree, path string, content []byte) (*source.File, error) {
 	m, err := parseModule(tree, path, content)
@@ -21,7 +20,7 @@ func (l Language) Parse(tree *source.Tree, path string, content []byte) (*source
 		return nil, err
 	}
 	file := &source.File{Path: path, Role: l.Role(path), Comments: syntax.Comments(m.root), Damaged: m.root.Damaged}
-	if file.Role == source.Production && m.isGenerated(file.Comments) {
+	if file.Role == source.Production && convention.HasGeneratedHeader(file.Comments, m.root.FirstCodeLine()) {
 		file.Role = source.Ignored
 	}
 	if file.Role == source.Ignored {
@@ -40,15 +39,4 @@ func (l Language) Parse(tree *source.Tree, path string, content []byte) (*source
 		file.Functions = append(file.Functions, m.describe(f))
 	}
 	return file, nil
-}
-
-// isGenerated looks for a marker in the comments that open the file.
-func (m *module) isGenerated(comments []source.Comment) bool {
-	first := m.root.Kid(0)
-	for _, comment := range comments {
-		if (first == nil || comment.EndLine <= first.Line) && generatedHeader().MatchString(comment.Text) {
-			return true
-		}
-	}
-	return false
 }

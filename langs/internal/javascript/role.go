@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gutcheck/internal/source"
+	"gutcheck/langs/internal/convention"
 )
 
 // In the order in which an import with no extension tries them.
@@ -13,8 +14,7 @@ var extensions = []string{".ts", ".tsx", ".js", ".jsx", ".mjs", ".mts", ".cjs", 
 
 var (
 	ignoredFolders = []string{
-		"node_modules", "bower_components", "vendor", "third_party", "third-party", "testdata", "__fixtures__",
-		"__generated__", "generated", "__snapshots__", ".next", ".nuxt", ".yarn", ".storybook", ".svelte-kit", "flow-typed",
+		"testdata", "__fixtures__", "__snapshots__", ".next", ".nuxt", ".yarn", ".storybook", ".svelte-kit", "flow-typed",
 	}
 	testFolders = []string{"test", "tests", "__tests__", "__test__", "__mocks__", "test-utils", "test-helpers", "cypress"}
 	// Below a source folder, these names are a product's own.
@@ -24,8 +24,8 @@ var (
 
 	// Role is asked of every file in the repository, and a pattern that is not anchored at its start is slow.
 	ignoredEndings = []string{
-		".min", "-min", ".bundle", "-bundle", ".d", ".generated", ".gen", ".stories", ".test-d", ".spec-d", ".bench",
-		".fixture", ".fixtures", "_pb",
+		".min", "-min", ".bundle", "-bundle", ".d", ".stories", ".test-d", ".spec-d", ".bench",
+		".fixture", ".fixtures",
 	}
 	testEndings = []string{".test", "_test", "-test", ".tests", ".spec", ".e2e", ".e2e-spec", ".cy"}
 	testStem    = compile(`^(tests?|setupTests|(jest|vitest|mocha|test)[.-]setup|test-?([uU]tils|[hH]elpers?))$`)
@@ -38,6 +38,9 @@ func (Language) Role(name string) source.Role {
 	extension := path.Ext(name)
 	if !slices.Contains(extensions, extension) {
 		return source.Foreign
+	}
+	if dir := path.Dir(name); convention.IsVendored(dir) || convention.IsGeneratedPath(dir, path.Base(name)) {
+		return source.Ignored
 	}
 	stem := strings.TrimSuffix(path.Base(name), extension)
 	endsIn := func(ending string) bool { return strings.HasSuffix(stem, ending) }

@@ -5,11 +5,12 @@ import (
 	"strings"
 
 	"gutcheck/internal/source"
+	"gutcheck/langs/internal/mutate"
 )
 
-// placedSwitch is a mutation with the expression that tells whether it is on.
+// placedSwitch is a mutant with the expression that tells whether it is on.
 type placedSwitch struct {
-	mutation
+	mutate.Mutant
 	isOn string
 	// infected reaches its infection check, if it has one.
 	infected string
@@ -24,24 +25,14 @@ func isOn(id int) string {
 
 // addSwitches only adds text around operands, and never repeats one, so that switches nest and lines keep their numbers.
 func (w *rewriter) addSwitches(switches []source.Switch) {
-	if len(switches) == 0 {
-		return
-	}
-	byMutation := map[source.Mutation]source.Switch{}
-	for _, asked := range switches {
-		byMutation[asked.Mutation] = asked
-		w.refused[asked.ID] = "the code that it changes was not found"
-	}
 	var nodes []*node
 	byNode := map[*node][]placedSwitch{}
-	for _, each := range w.mutations() {
-		if asked, isAsked := byMutation[each.Mutation]; isAsked {
-			delete(w.refused, asked.ID)
-			if byNode[each.node] == nil {
-				nodes = append(nodes, each.node)
-			}
-			byNode[each.node] = append(byNode[each.node], placedSwitch{each, isOn(asked.ID), isOn(asked.InfectionCheck)})
+	for wanted, found := range mutate.Switches(switches, w.mutants, w.refused) {
+		n := found.Node.Tree()
+		if byNode[n] == nil {
+			nodes = append(nodes, n)
 		}
+		byNode[n] = append(byNode[n], placedSwitch{found, isOn(wanted.ID), isOn(wanted.InfectionCheck)})
 	}
 	// A statement that starts with a parenthesis would continue the line before it.
 	opened := map[*node]bool{}
@@ -63,7 +54,7 @@ func (w *rewriter) switchNode(n *node, switches []placedSwitch) {
 			operators = append(operators, each)
 		} else {
 			// As never, the other value leaves inferred types alone.
-			w.wrap(n.Span, "("+each.isOn+"?"+each.with+w.typed(" as never")+":(", "))")
+			w.wrap(n.Span, "("+each.isOn+"?"+each.With+w.typed(" as never")+":(", "))")
 			w.watchCondition(n, each)
 		}
 	}
@@ -87,7 +78,7 @@ func (w *rewriter) watchCondition(n *node, s placedSwitch) {
 	if isTypeScript(w.path) {
 		signature = "<T,>(v:T):T"
 	}
-	w.wrap(n.Span, fmt.Sprintf("(function%s{if(!v===%s)%s;return v})((", signature, s.with, s.infected), "))")
+	w.wrap(n.Span, fmt.Sprintf("(function%s{if(!v===%s)%s;return v})((", signature, s.With, s.infected), "))")
 }
 
 // switchLogic keeps the right operand lazy: the function boxes the left one when that is the result.
@@ -112,7 +103,7 @@ func (w *rewriter) switchOperator(n *node, switches []placedSwitch) {
 		if each.infected != "" { // comparing objects once more would run their code
 			fmt.Fprintf(&watch, `if(typeof a=="object"||typeof b=="object"||a<=b&&a>=b)%s;`, each.infected)
 		}
-		fmt.Fprintf(&choices, "%s?a%sb:", each.isOn, each.with)
+		fmt.Fprintf(&choices, "%s?a%sb:", each.isOn, each.With)
 	}
 	signature := "(a,b)"
 	if operator(n) == "+" && isTypeScript(w.path) {

@@ -7,13 +7,14 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf16"
 
 	"gutcheck/internal/jvmruntime"
 	"gutcheck/internal/source"
+	"gutcheck/langs/internal/convention"
+	"gutcheck/langs/internal/mutate"
 )
 
 // runtimeFolder holds the run-time's source in the copy, for a stub that has to compile it.
@@ -32,10 +33,8 @@ type Guard struct {
 // Variable names the local that holds the call. Guards nest, so each has its own.
 func (g Guard) Variable() string { return fmt.Sprint("gutcheck", g.ID) }
 
-var pathName = regexp.MustCompile(`(^(path|dir|directory|folder|file|filename)|Path|Dir|Directory|Folder|File|File[Nn]ame|Root|Home)s?(For|Of)?$`)
-
 // ReturnsPath reports whether the function's name says that a string from it names a file.
-func (g Guard) ReturnsPath() bool { return pathName.MatchString(g.Function.Name) }
+func (g Guard) ReturnsPath() bool { return convention.NamesPath(g.Function.Name) }
 
 // Instrument inserts the job's guards and switches, and adds a stub to each source root that gets any.
 func (l Language) Instrument(job source.Job) (source.Instrumented, error) {
@@ -86,27 +85,14 @@ func queueGuards(edits *source.Edits, unit *Unit, guards []source.Guard, stub st
 }
 
 func (l Language) queueSwitches(edits *source.Edits, unit *Unit, switches []source.Switch, stub string, refused map[int]string) {
-	if len(switches) == 0 {
-		return
-	}
-	asked := map[source.Mutation]source.Switch{}
-	for _, wanted := range switches {
-		asked[wanted.Mutation] = wanted
-		refused[wanted.ID] = "its expression was not found"
-	}
 	isOn := func(id int) string { return fmt.Sprintf("%s.Guard.flips(%d)", stub, id) }
-	for _, site := range unit.Sites() {
-		wanted, ok := asked[site.Mutation]
-		if !ok {
-			continue
-		}
-		before, after := l.Switch(site, isOn(wanted.ID))
-		edits.Wrap(site.Span, before, after)
+	for wanted, found := range mutate.Switches(switches, unit.Mutants, refused) {
+		before, after := l.Switch(found.Kind, inline(found), isOn(wanted.ID))
+		edits.Wrap(found.Span, before, after)
 		if wanted.InfectionCheck != 0 {
-			before, after = site.InfectionCheck(isOn(wanted.InfectionCheck))
-			edits.Wrap(site.Span, before, after)
+			before, after = found.InfectionCheck(isOn(wanted.InfectionCheck))
+			edits.Wrap(found.Span, before, after)
 		}
-		delete(refused, wanted.ID)
 	}
 }
 

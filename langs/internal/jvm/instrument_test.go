@@ -85,21 +85,23 @@ func TestMutations(t *testing.T) {
 		{javaMain, "class A { void f() { while (a || b) {} } }", []string{"false", "a && b"}},
 		{javaMain, "class A { int f() { return a * b + 0; } }", []string{"0", "a / b"}},
 		{javaMain, `class A { String s; void f() { while (true) { if (a > 1) { log.info("" + a * 2); } t = s + a; b = 1 + 2; } } }`, nil},
-		{javaMain, `class A { void f() { if (a instanceof X x && b) throw new E(c - 1); } }`, []string{"true"}},
+		{javaMain, `class A { void f() { if (a instanceof X x && b) throw new E(c - 1); } }`, []string{"true", "c + 1"}},
 		{javaMain, `class A { void f() { catalog.add(a); } }`, []string{";"}},
 		{kotlinMain, "fun f() = !a && b || c", []string{"!a && b && c", "false", "(!a || b)", "true", "true", "false"}},
 		{kotlinMain, "fun f() { while (a || b) {} }", []string{"false", "a && b"}},
 		{kotlinMain, "fun f() = -a + g<Int>(1) * 2", []string{"-a - g<Int>(1) * 2", "g<Int>(1) / 2"}},
 		{kotlinMain, "fun f(): X { return emptyMap() }\nfun g() = Array<Unit>::class\nfun h(): X { return imports() }", nil},
 		{kotlinMain, "fun f() { if (a != null && b == 1) go() }", []string{"true", "b != 1"}},
-		{kotlinMain, "fun f() {\n go()\n list.map { last() }\n println(a + 1)\n}", []string{"Unit", "Unit"}},
+		{kotlinMain, "fun f() {\n go()\n list.map { last() }\n println(a + 1)\n}", []string{"Unit", "Unit", "Unit", "a - 1"}},
 	} {
 		mutations, err := languageOf(c.path).Mutations(nil, c.path, []byte(c.content))
 		require.NoError(t, err)
 		var got []string
 		for _, mutation := range mutations {
 			assert.Equal(t, mutation.Original, c.content[mutation.Span.Start:mutation.Span.End])
-			got = append(got, mutation.Replacement)
+			if mutation.Skip == "" {
+				got = append(got, mutation.Replacement)
+			}
 		}
 		assert.Equal(t, c.want, got, c.content)
 	}

@@ -4,12 +4,12 @@ package jvm
 
 import (
 	"fmt"
-	"regexp"
-	"slices"
 	"strings"
 
 	"gutcheck/internal/source"
 	"gutcheck/internal/steps"
+	"gutcheck/langs/internal/convention"
+	"gutcheck/langs/internal/mutate"
 	"gutcheck/langs/internal/syntax"
 )
 
@@ -22,8 +22,8 @@ type Dialect interface {
 	// Extension is that of its source files, with the dot.
 	Extension() string
 	Read(content []byte) (*Unit, error)
-	// Switch returns the text that goes around a site so that the mutant takes its place when on is true.
-	Switch(site Site, on string) (before, after string)
+	// Switch returns the text that goes around the original so that mutated takes its place when on is true.
+	Switch(kind source.MutationKind, mutated, on string) (before, after string)
 }
 
 // Unit is one parsed file.
@@ -31,10 +31,9 @@ type Unit struct {
 	Root        *syntax.Node
 	Package     string
 	Definitions []Definition
-	// Tests and Helpers are lowered on demand, since guards need neither.
-	Tests func() ([]source.Test, map[string]*steps.Node)
-	// Sites lists the line mutants, outer expressions before those inside them.
-	Sites func() []Site
+	// Tests and Mutants are read on demand, since guards need neither.
+	Tests   func() ([]source.Test, map[string]*steps.Node)
+	Mutants func() []mutate.Mutant
 }
 
 // Definition is a function and the way to guard it.
@@ -51,7 +50,7 @@ func (l Language) Parse(tree *source.Tree, path string, content []byte) (*source
 		return nil, err
 	}
 	file := &source.File{Path: path, Role: l.Role(path), Comments: syntax.Comments(unit.Root), Damaged: unit.Root.Damaged}
-	if isGenerated(file.Comments, unit) {
+	if convention.HasGeneratedHeader(file.Comments, firstDeclaration(unit.Root)) {
 		file.Role = source.Ignored
 	}
 	set := sourceSet(path)
@@ -74,31 +73,12 @@ func (l Language) Parse(tree *source.Tree, path string, content []byte) (*source
 	return file, nil
 }
 
-var generatedMark = regexp.MustCompile(`(?i)@generated|do not (edit|modify)|auto-?generated|^(code )?generated (by|from)\b`)
-
-// isGenerated looks only above the first declaration, where generators sign their work.
-func isGenerated(comments []source.Comment, unit *Unit) bool {
-	header := unit.Root.EndLine
-	for _, node := range unit.Root.Kids() {
+// firstDeclaration returns the line below the package, above which generators sign their work.
+func firstDeclaration(root *syntax.Node) int {
+	for _, node := range root.Kids() {
 		if !strings.HasPrefix(node.Type, "package_") && !node.Is("file_annotation") {
-			header = node.Line
-			break
+			return node.Line
 		}
 	}
-	return slices.ContainsFunc(comments, func(comment source.Comment) bool {
-		return comment.EndLine < header && generatedMark.MatchString(comment.Text)
-	})
-}
-
-// Mutations lists the file's line mutants.
-func (l Language) Mutations(_ *source.Tree, path string, content []byte) ([]source.Mutation, error) {
-	unit, err := l.Read(content)
-	if err != nil || otherPlatform.MatchString(sourceSet(path)) {
-		return nil, err
-	}
-	var mutations []source.Mutation
-	for _, site := range unit.Sites() {
-		mutations = append(mutations, site.Mutation)
-	}
-	return mutations, nil
+	return root.EndLine
 }

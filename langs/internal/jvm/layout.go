@@ -3,10 +3,10 @@ package jvm
 import (
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"gutcheck/internal/source"
+	"gutcheck/langs/internal/convention"
 )
 
 var (
@@ -16,10 +16,7 @@ var (
 	testName      = regexp.MustCompile(`(Tests?|TestCase|[a-z0-9]IT)\.\w+$`)
 	otherPlatform = regexp.MustCompile(`^(js|wasm|web|` + nativeTargets + `)\w*Main$`)
 
-	ignoredFolders = []string{
-		"build", "target", "buildSrc", "build-logic", ".mvn", ".gradle", "node_modules", "vendor", "third_party",
-		"generated", "generated-sources", "testdata", "fixtures", runtimeFolder,
-	}
+	ignoredFolders = []string{"build", "target", "buildSrc", "build-logic", ".mvn", ".gradle", "testdata", "fixtures", runtimeFolder}
 )
 
 // Role classifies a file by the conventions of Maven and Gradle.
@@ -34,14 +31,11 @@ func (l Language) Role(name string) source.Role {
 		}
 		above, set = match[1], match[2]
 	}
-	folders := strings.Split(above, "/")
-	among := func(names ...string) bool {
-		return slices.ContainsFunc(folders, func(folder string) bool { return slices.Contains(names, folder) })
-	}
 	switch {
-	case among(ignoredFolders...), set == "jmh", set == "generated", strings.HasSuffix(name, "-info.java"):
+	case convention.Under(above, ignoredFolders...), convention.IsVendored(above), convention.IsGeneratedPath(above, path.Base(name)),
+		set == "jmh", set == "generated", strings.HasSuffix(name, "-info.java"):
 		return source.Ignored
-	case testSet.MatchString(set), set == "" && (among("test", "tests") || testName.MatchString(name)):
+	case testSet.MatchString(set), set == "" && (convention.Under(above, "test", "tests") || testName.MatchString(name)):
 		return source.TestCode
 	}
 	return source.Production

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gutcheck/internal/steps"
+	"gutcheck/langs/internal/convention"
 	"gutcheck/langs/internal/syntax"
 )
 
@@ -19,7 +20,6 @@ var (
 	pureLibrary = set(`json.dumps pprint.pprint pprint.pformat copy.copy copy.deepcopy dataclasses.asdict dataclasses.astuple
 		traceback.print_exc decimal.Decimal fractions.Fraction datetime.date datetime.datetime datetime.time datetime.timedelta
 		pathlib.Path range`)
-	logging      = regexp.MustCompile(`(?i)(^|\.)_*(log|logger|logging|getLogger\([^()]*\))\.(trace|debug|info|warn|warning|error|exception|critical|log)$`)
 	builtinTypes = set("bool bytearray bytes complex dict float frozenset int list object set str tuple")
 	abstractType = regexp.MustCompile(`^(typing|collections\.abc|numbers)\.[A-Z]\w*$`)
 	volatile     = regexp.MustCompile(`^(time\.(time|monotonic|perf_counter)(_ns)?|datetime\.date(time)?\.(now|utcnow|today)|` +
@@ -73,7 +73,7 @@ func (l lowerer) call(n *syntax.Node, standsAlone bool) *steps.Node {
 	}
 	origin := l.origin(callee)
 	lowered := node(steps.Call, "", n, append([]*steps.Node{l.expression(callee)}, l.expressions(arguments)...)...)
-	lowered.Builtin = pureBuiltins[origin] || pureLibrary[origin] || logging.MatchString(origin)
+	lowered.Builtin = pureBuiltins[origin] || pureLibrary[origin] || convention.IsLogging(origin)
 	lowered.Volatile = !l.steady && volatile.MatchString(origin) && lastName(callee) != "default_rng"
 	if !l.mayAssert(callee, arguments, standsAlone) {
 		return lowered

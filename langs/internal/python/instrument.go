@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"gutcheck/internal/source"
+	"gutcheck/langs/internal/convention"
 )
 
 //go:embed runtime/*.py
@@ -29,6 +30,7 @@ var (
 	ambiguousEncoding = regexp.MustCompile(`(?i)coding[:=]\s*(s(hift)?[-_]?jis|cp932|cp936|cp950|gbk|gb18030|big5|johab|iso[-_]?2022)`)
 	escapeBlock       = strings.NewReplacer(`\`, `\\`, `'''`, `\'\'\'`)
 	escapeLine        = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", "")
+	literals          = map[bool]string{true: "True", false: "False"}
 	compilers         = []string{"jit", "njit", "vectorize", "guvectorize", "cfunc", "script", "stencil"}
 )
 
@@ -85,8 +87,8 @@ func planFunctions(file source.FileJob, refused map[int]string) (string, error) 
 		case !isEscapable(file.Content):
 			refused[guard.ID] = encodingRefusal
 		default:
-			fmt.Fprintf(&plan, `(%d, %s, "%s", "%s", %d), `, guard.ID, position(file.Content, found.node.Span.Start),
-				escapeLine.Replace(found.name), resultKind(found), found.receivers())
+			fmt.Fprintf(&plan, `(%d, %s, "%s", "%s", %d, %s), `, guard.ID, position(file.Content, found.node.Span.Start),
+				escapeLine.Replace(found.name), resultKind(found), found.receivers(), literals[convention.NamesPath(found.name)])
 		}
 	}
 	return plan.String(), nil

@@ -6,6 +6,7 @@ import (
 	"regexp"
 
 	"gutcheck/internal/source"
+	"gutcheck/langs/internal/convention"
 	"gutcheck/langs/internal/syntax"
 )
 
@@ -13,8 +14,6 @@ import (
 type Language struct{}
 
 var (
-	generatedHeader = regexp.MustCompile(`(?i)@generated|do not (edit|modify)|^(code )?(auto-?)?generated (by|from|with)|` +
-		`file (is|was) (auto-?|automatically )?generated`)
 	importsSetup      = regexp.MustCompile(`(?m)^\s*(from|import) (setuptools|distutils)\b`)
 	importsTestRunner = regexp.MustCompile(`(?m)^(from|import) (pytest|unittest)\b`)
 )
@@ -45,12 +44,7 @@ func (l Language) Parse(tree *source.Tree, name string, content []byte) (*source
 }
 
 func roleByContent(file *source.File, root *syntax.Node, content []byte) source.Role {
-	for _, comment := range file.Comments {
-		if first := root.Kid(0); first != nil && comment.Line < first.Line && generatedHeader.MatchString(comment.Text) {
-			return source.Ignored
-		}
-	}
-	if path.Base(file.Path) == "setup.py" && importsSetup.Match(content) {
+	if convention.HasGeneratedHeader(file.Comments, root.FirstCodeLine()) || path.Base(file.Path) == "setup.py" && importsSetup.Match(content) {
 		return source.Ignored
 	}
 	if importsTestRunner.Match(content) && len(testDefinitions(root)) > 0 {

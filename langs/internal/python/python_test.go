@@ -231,7 +231,7 @@ func TestMutations(t *testing.T) {
 		"while True: x = False":                 {"False → True"},
 		"x = 'n: %d' % a + b":                   nil,
 		"if a > 1: logger.debug('%s', a + 1)":   nil,
-		"assert a > 1; raise ValueError(a + 1)": nil,
+		"assert a > 1; raise ValueError(a + 1)": {"a > 1 → a <= 1", "a > 1 → a >= 1", "a + 1 → a - 1"},
 	} {
 		content := []byte("LIMIT = 1 + 1\ndef f(a=1 + 1):\n    " + body + "\n")
 		mutations, err := Language{}.Mutations(nil, "a.py", content)
@@ -239,7 +239,9 @@ func TestMutations(t *testing.T) {
 		var got []string
 		for _, mutation := range mutations {
 			assert.Equal(t, mutation.Original, string(content[mutation.Span.Start:mutation.Span.End]))
-			got = append(got, mutation.Original+" → "+mutation.Replacement)
+			if mutation.Skip == "" {
+				got = append(got, mutation.Original+" → "+mutation.Replacement)
+			}
 		}
 		assert.Equal(t, want, got, body)
 	}

@@ -41,7 +41,7 @@ func (Language) Instrument(job source.Job) (source.Instrumented, error) {
 				result.Refused[guard.ID] = reason
 			}
 		}
-		w.switches(file.Switches, result.Refused)
+		w.switches(file, result.Refused)
 		if len(w.touched) == 0 {
 			continue
 		}

@@ -97,7 +97,7 @@ func TestMutations(t *testing.T) {
 		"fn f() -> Option<u8> { if let A = b { return None; } Some(1) }":           {"None"},
 		"fn f() -> u8 { if a > b { a } else { b } }":                               {"true", "false", "a <= b", "0", "0"},
 		"fn f() { match a { true => false, _ => b } }":                             {"true"},
-		"fn f() { s + \"x\"; a * 1; drop(x); const N: u8 = 1 + 2; }":               nil,
+		"fn f() { s + \"x\"; a * 1; const N: u8 = 1 + 2; }":                        nil,
 		"fn f() { if a > 1 { debug!(\"{}\", a + 1); } Vec::with_capacity(n * 2) }": nil,
 		"#[test] fn t() { g(1 + 2); }":                                             nil,
 	} {
@@ -105,7 +105,9 @@ func TestMutations(t *testing.T) {
 		require.NoError(t, err)
 		var got []string
 		for _, mutation := range mutations {
-			got = append(got, mutation.Replacement)
+			if mutation.Skip == "" {
+				got = append(got, mutation.Replacement)
+			}
 			assert.Equal(t, mutation.Original, code[mutation.Span.Start:mutation.Span.End])
 		}
 		assert.Equal(t, want, got, code)

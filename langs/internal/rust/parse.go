@@ -1,15 +1,13 @@
 package rust
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"gutcheck/internal/source"
+	"gutcheck/langs/internal/convention"
 	"gutcheck/langs/internal/syntax"
 )
-
-var generatedHeader = regexp.MustCompile(`(?i)@generated|(auto(matically)?[ -]?generated|code generated|generated (by|file|code)).*(do not (edit|modify)|bindgen)`)
 
 // Parse implements source.Language.
 func (l Language) Parse(tree *source.Tree, path string, content []byte) (*source.File, error) {
@@ -19,7 +17,7 @@ func (l Language) Parse(tree *source.Tree, path string, content []byte) (*source
 	}
 	file := &source.File{Path: path, Role: l.Role(path), Comments: syntax.Comments(module.body), Damaged: module.body.Damaged}
 	switch {
-	case isGenerated(module.body):
+	case convention.HasGeneratedHeader(file.Comments, module.body.FirstCodeLine()):
 		file.Role = source.Ignored
 	case file.Role == source.Production && onlyInTests(module.conditions()):
 		file.Role = source.TestCode
@@ -41,15 +39,6 @@ func (l Language) Parse(tree *source.Tree, path string, content []byte) (*source
 	}
 	file.Tests, file.Helpers = readTests(module, tests, helpers)
 	return file, nil
-}
-
-func isGenerated(root *node) bool {
-	for i := 0; root != nil && i < len(root.Children) && root.Children[i].IsComment(); i++ {
-		if generatedHeader.MatchString(root.Children[i].Text()) {
-			return true
-		}
-	}
-	return false
 }
 
 func functionsIn(root *node) []*node {

@@ -9,6 +9,7 @@ import (
 
 	"gutcheck/internal/cargotoml"
 	"gutcheck/internal/source"
+	"gutcheck/langs/internal/convention"
 )
 
 // Language is Rust.
@@ -27,15 +28,14 @@ func (Language) Role(file string) source.Role {
 	if src >= 0 {
 		folders = folders[:src]
 	}
-	under := func(names ...string) bool {
-		return slices.ContainsFunc(folders, func(folder string) bool { return slices.Contains(names, folder) })
-	}
+	above := path.Join(folders...)
 	switch {
-	case under("target", "vendor", "third_party", "node_modules", "testdata", "fixtures", "fuzz_targets", "benches"):
+	case convention.Under(above, "target", "testdata", "fixtures", "fuzz_targets", "benches"), convention.IsVendored(above),
+		convention.IsGeneratedPath(above, path.Base(file)):
 		return source.Ignored
-	case under("tests"):
+	case convention.Under(above, "tests"):
 		return source.TestCode
-	case src < 0 && (under("examples") || path.Base(file) == "build.rs"):
+	case src < 0 && (convention.Under(above, "examples") || path.Base(file) == "build.rs"):
 		return source.Ignored
 	}
 	return source.Production

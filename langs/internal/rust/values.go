@@ -2,9 +2,10 @@ package rust
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"gutcheck/langs/internal/convention"
 )
 
 const (
@@ -145,10 +146,8 @@ func (b *builder) pointer(path string, target written, name string) value {
 	return b.build(target, name).in(path+"::new(%s)", "%s")
 }
 
-var pathName = regexp.MustCompile(`(?i)(^|_)(path|dir|directory|folder|root|file|filename|home|location)s?($|_name$|_for$|_of$)`)
-
 func (b *builder) text(name string) value {
-	if pathName.MatchString(name) {
+	if convention.NamesPath(name) {
 		return b.path()
 	}
 	return literal(b.pick(sentinel, `""`))

@@ -3,18 +3,20 @@ package swift
 
 import (
 	"fmt"
+	"path"
 	"regexp"
 	"strings"
 
 	grammar "github.com/smacker/go-tree-sitter/swift"
 
 	"gutcheck/internal/source"
+	"gutcheck/langs/internal/convention"
 	"gutcheck/langs/internal/syntax"
 )
 
 var (
-	notProduction = regexp.MustCompile(`(^|/)([^/]*Tests|tests?|\.build|Pods|Carthage|DerivedData|node_modules|vendor|testdata|[Gg]enerated)/` +
-		`|(^|/)Package(@swift-[\d.]+)?\.swift$|(Tests|\.generated|\.pb|\.grpc)\.swift$`)
+	notProduction = regexp.MustCompile(`(^|/)([^/]*Tests|tests?|\.build|DerivedData|testdata)/` +
+		`|(^|/)Package(@swift-[\d.]+)?\.swift$|Tests\.swift$`)
 	// directive matches the lines of conditional compilation, which the grammar does not know in every place.
 	directive = regexp.MustCompile(`(?m)^[ \t]*#(if|elseif|else|endif)\b[^\r\n]*|^\x{FEFF}`)
 	// newerWord matches words that the grammar does not know, or not in every place, and that no count depends on.
@@ -24,8 +26,9 @@ var (
 )
 
 // IsProduction classifies a file by its path.
-func IsProduction(path string) bool {
-	return strings.HasSuffix(path, ".swift") && !notProduction.MatchString(path)
+func IsProduction(name string) bool {
+	dir, base := path.Split(name)
+	return strings.HasSuffix(name, ".swift") && !notProduction.MatchString(name) && !convention.IsVendored(dir) && !convention.IsGeneratedPath(dir, base)
 }
 
 // Parse lists the functions, initializers, subscripts, computed properties and observers that have a body.

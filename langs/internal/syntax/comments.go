@@ -2,10 +2,21 @@ package syntax
 
 import (
 	"bytes"
+	"math"
 	"strings"
 
 	"gutcheck/internal/source"
 )
+
+// FirstCodeLine returns the line at which the comments that open a file end.
+func (n *Node) FirstCodeLine() int {
+	for _, kid := range n.Kids() {
+		if !kid.Is("hash_bang_line", "shebang", "shebang_line") {
+			return kid.Line
+		}
+	}
+	return math.MaxInt
+}
 
 // Comments lists the comments under a node.
 func Comments(root *Node) []source.Comment {

@@ -203,6 +203,11 @@ func (n *Node) Walk(visit func(*Node) bool) {
 	}
 }
 
+// Has reports whether the node or one below it fits.
+func (n *Node) Has(fits func(*Node) bool) bool {
+	return n != nil && (fits(n) || slices.ContainsFunc(n.Children, func(child *Node) bool { return child.Has(fits) }))
+}
+
 // Digest hashes the shape and tokens of nodes, without comments or layout. Where rewrite is given and returns
 // ok, its text stands for that node: "" drops a docstring or a trailing comma, and a string can lose its quotes.
 func Digest(rewrite func(*Node) (text string, ok bool), nodes ...*Node) string {

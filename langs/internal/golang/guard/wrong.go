@@ -5,6 +5,7 @@ package guard
 import (
 	"errors"
 	"reflect"
+	"regexp"
 	"strings"
 	"unsafe"
 )
@@ -205,14 +206,13 @@ func (b builder) fillRecord(target reflect.Value) bool {
 	return filled || kind.NumField() == 0
 }
 
+var (
+	pathName    = regexp.MustCompile(`(path|dir|directory|directories|folder|root|home|cwd|(^|_)location|(^|[^o])file)s?(_*names?)?(_*$|_+(for|of|from)(_|$))`)
+	capitalized = regexp.MustCompile(`[A-Z][a-z]+`)
+)
+
 func namesPath(name string) bool {
-	name = strings.TrimSuffix(strings.ToLower(name), "s")
-	for _, suffix := range [...]string{"path", "dir", "directory", "folder", "file", "filename", "root", "home"} {
-		if strings.HasSuffix(name, suffix) && !strings.HasSuffix(name, "profile") {
-			return true
-		}
-	}
-	return false
+	return pathName.MatchString(strings.ToLower(capitalized.ReplaceAllString(name, "_${0}_")))
 }
 
 // fillChannel closes a stream, so that its reader ends. A record's channel stays open for the record's methods.

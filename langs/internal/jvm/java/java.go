@@ -12,6 +12,7 @@ import (
 	"gutcheck/internal/steps"
 	"gutcheck/langs/internal/jvm"
 	"gutcheck/langs/internal/jvm/junit"
+	"gutcheck/langs/internal/mutate"
 	"gutcheck/langs/internal/syntax"
 )
 
@@ -39,7 +40,7 @@ func (Dialect) Read(content []byte) (*jvm.Unit, error) {
 		Package:     root.Child("package_declaration").Child("scoped_identifier", "identifier").Text(),
 		Definitions: define(functions),
 		Tests:       func() ([]source.Test, map[string]*steps.Node) { return junit.Read(content, methods(root)) },
-		Sites:       func() []jvm.Site { return sites(functions) },
+		Mutants:     func() []mutate.Mutant { return mutants(content, functions) },
 	}, nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"gutcheck/internal/steps"
 	"gutcheck/langs/internal/jvm"
 	"gutcheck/langs/internal/jvm/junit"
+	"gutcheck/langs/internal/mutate"
 	"gutcheck/langs/internal/syntax"
 )
 
@@ -40,7 +41,7 @@ func (Dialect) Read(content []byte) (*jvm.Unit, error) {
 		Package:     strings.ReplaceAll(root.Child("package_header").Child("identifier").Text(), "`", ""),
 		Definitions: define(functions, digest),
 		Tests:       func() ([]source.Test, map[string]*steps.Node) { return junit.Read(content, methods(root, digest)) },
-		Sites:       func() []jvm.Site { return sites(functions) },
+		Mutants:     func() []mutate.Mutant { return mutants(content, functions) },
 	}, nil
 }
 

@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import ast
 import builtins
-import re
 from functools import cached_property
 from typing import Any, Iterator, Union
 
 Definition = Union[ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda]
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
-
-_PATH_NAME = re.compile(r"(?:^|_)(?:\w*path|\w*dir|directory|folder|file|filename|home)s?(?:$|_(?:for|of|from|name))")
 
 
 def own_nodes(function: Definition) -> Iterator[ast.AST]:
@@ -27,11 +24,14 @@ def own_nodes(function: Definition) -> Iterator[ast.AST]:
 class Function:
     """One guarded function."""
 
-    def __init__(self, node: Definition, namespace: dict[str, Any], name: str, result: str, receivers: int) -> None:
+    def __init__(
+        self, node: Definition, namespace: dict[str, Any], name: str, result: str, receivers: int, names_a_path: bool
+    ) -> None:
         self.namespace = namespace
         self.name = name
         self.result = result
         self.receivers = receivers
+        self.names_a_path = names_a_path
         self.annotation: ast.expr | None = getattr(node, "returns", None)
         self.nodes = list(own_nodes(node))
         self.yields = any(isinstance(each, (ast.Yield, ast.YieldFrom)) for each in self.nodes)
@@ -41,11 +41,6 @@ class Function:
         self.parameters += [(arguments.vararg.arg, "*")] if arguments.vararg else []
         self.parameters += [(each.arg, each.arg + "=") for each in arguments.kwonlyargs]
         self.parameters += [(arguments.kwarg.arg, "**")] if arguments.kwarg else []
-
-    @cached_property
-    def names_a_path(self) -> bool:
-        """Whether its name says that a text it returns is a path."""
-        return bool(_PATH_NAME.search(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", self.name).lower()))
 
     @cached_property
     def spelled_keys(self) -> set[str]:

@@ -23,8 +23,8 @@ from .guard import Guard
 from .switches import InfectionCheck, Switch
 
 # Lines count from 1 and columns, in characters, from 0.
-# Id, line, column, name, kind of result, and 1 if the first parameter is self or cls.
-FunctionPlan = Tuple[int, int, int, str, str, int]
+# Id, line, column, name, kind of result, 1 if the first parameter is self or cls, and whether the name is a path's.
+FunctionPlan = Tuple[int, int, int, str, str, int, bool]
 # Id, line, column, end line, end column, replacement, and the id of its infection check or 0.
 SwitchPlan = Tuple[int, int, int, int, int, str, int]
 
@@ -73,8 +73,8 @@ class _Injector(ast.NodeTransformer):
         switches = self.switches.pop((*start, *end), []) if isinstance(node, ast.expr) else []
         self.generic_visit(node)
         if isinstance(node, DEFINITIONS) and start in self.functions:
-            number, _, _, name, result, receivers = self.functions[start]
-            function = Function(node, self.namespace, name, result, receivers)
+            number, _, _, name, result, receivers, names_a_path = self.functions[start]
+            function = Function(node, self.namespace, name, result, receivers, names_a_path)
             _Rewriter(_publish(Guard(number, function)), function, node).guard()
         if isinstance(node, ast.expr):
             original = node

@@ -18,7 +18,7 @@ final class Wrong {
     private static final int MAX_DEPTH = 5;
     private static final int MAX_OBJECTS = 2000;
     private static final Pattern PATH_NAME =
-            Pattern.compile("(?i).*(path|dir|directory|folder|file|filename|root|home)s?");
+            Pattern.compile("(path|dir|directory|directories|folder|root|home|cwd|(^|_)location|(^|[^o])file)s?(_*names?)?(_*$|_+(for|of|from)(_|$))");
 
     final boolean high;
 
@@ -150,7 +150,8 @@ final class Wrong {
     private Object field(Field field, Shape owner) {
         Shape shape = Shape.of(field.getGenericType(), owner.variables());
         boolean before = standIn;
-        Object value = part(PATH_NAME.matcher(field.getName()).matches() ? shape.asPath() : shape);
+        String words = field.getName().replaceAll("[A-Z][a-z]+", "_$0_").toLowerCase(java.util.Locale.ROOT);
+        Object value = part(PATH_NAME.matcher(words).find() ? shape.asPath() : shape);
         // One field that could not be built still leaves an object of the right type.
         standIn = before;
         return value;
