@@ -113,7 +113,7 @@ func holderName(n *node) string {
 	return ""
 }
 
-var noiseInTarget = compile(`^(module\.)?exports\.|^this\.|\bprototype\.|\.prototype$`)
+var targetPrefixes = compile(`^(module\.)?exports\.|^this\.|\bprototype\.|\.prototype$`)
 
 // bindingName returns the name that an expression is given, with the object that it is assigned into: "Router.find".
 func bindingName(n *node) string {
@@ -133,7 +133,7 @@ func bindingName(n *node) string {
 		if target == "module.exports" || target == "exports" {
 			return defaultName
 		}
-		return noiseInTarget().ReplaceAllString(target, "")
+		return targetPrefixes().ReplaceAllString(target, "")
 	}
 	return ""
 }

@@ -107,10 +107,10 @@ func TestGuardsFollowTheFolderProtocolWithNoShim(t *testing.T) {
 	const price = 3
 	guardInPlace(t, tree, "main.cjs", false)
 
-	trace, err := trial.OpenFolder(tree.Root, trial.Run{})
+	baseline, err := trial.OpenFolder(tree.Root, trial.Run{})
 	require.NoError(t, err)
-	assert.Equal(t, "Money { cents: 10 }", run(t, tree.Root, []string{trace.Env(), trial.TestEnv + "=a"}, "node", "main.cjs"))
-	hit := trace.Hits()["a"][price]
+	assert.Equal(t, "Money { cents: 10 }", run(t, tree.Root, []string{baseline.Env(), trial.TestEnv + "=a"}, "node", "main.cjs"))
+	hit := baseline.Hits()["a"][price]
 	assert.True(t, hit.Present && hit.Threw && !hit.Absent)
 	assert.Contains(t, hit.Calls, trial.Call{Args: "2", Result: "Money { cents: 10 }"})
 

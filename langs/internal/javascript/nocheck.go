@@ -25,22 +25,22 @@ func (w *rewriter) stopTypeChecks() {
 		start = bytes.IndexByte(w.content, '\n') + 1
 	}
 	w.edits.Insert(start, "// @ts-nocheck\n")
-	if spare, found := w.spareLineBreak(start); found {
-		w.edits.Replace(spare, " ")
+	if idle, found := w.idleLineBreak(start); found {
+		w.edits.Replace(idle, " ")
 	}
 }
 
-// spareLineBreak finds the first line break between two tokens that neither ends a statement nor a comment.
-func (w *rewriter) spareLineBreak(start int) (spare source.Span, found bool) {
+// idleLineBreak finds the first line break between two tokens that neither ends a statement nor a comment.
+func (w *rewriter) idleLineBreak(start int) (idle source.Span, found bool) {
 	var last *node
 	consider := func(end int) {
 		gap := w.content[last.Span.End:end]
 		at := bytes.LastIndexByte(gap, '\n')
 		isSpare := last.Is(";", "{", ",", "(") || bytes.Count(gap, []byte("\n")) > 1
 		if at >= 0 && isSpare && last.Span.End >= start {
-			spare, found = source.Span{Start: last.Span.End + at, End: last.Span.End + at + 1}, true
+			idle, found = source.Span{Start: last.Span.End + at, End: last.Span.End + at + 1}, true
 			if at > 0 && gap[at-1] == '\r' {
-				spare.Start--
+				idle.Start--
 			}
 		}
 	}
@@ -60,5 +60,5 @@ func (w *rewriter) spareLineBreak(start int) (spare source.Span, found bool) {
 	if !found && last != nil {
 		consider(len(w.content))
 	}
-	return spare, found
+	return idle, found
 }

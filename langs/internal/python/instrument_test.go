@@ -83,13 +83,13 @@ func TestWrongValues(t *testing.T) {
 	code, err := os.ReadFile("testdata/values.py")
 	require.NoError(t, err)
 	s := guard(t, string(code))
-	traces, wanted := map[int]*evaluation{}, map[int][]string{}
+	baselines, wanted := map[int]*evaluation{}, map[int][]string{}
 	var all []*evaluation
 	for i, function := range s.functions {
 		if parts := strings.Split(string(code[function.Span.Start:function.Span.End]), `"""`); len(parts) == 3 {
 			columns := strings.Split(parts[1], " | ")
-			traces[i+1], wanted[i+1] = &evaluation{expression: columns[0]}, columns[1:]
-			all = append(all, traces[i+1])
+			baselines[i+1], wanted[i+1] = &evaluation{expression: columns[0]}, columns[1:]
+			all = append(all, baselines[i+1])
 		}
 	}
 	require.Greater(t, len(all), 20)
@@ -97,9 +97,9 @@ func TestWrongValues(t *testing.T) {
 
 	gutted := map[*evaluation]string{}
 	all = nil
-	for id, trace := range traces {
+	for id, baseline := range baselines {
 		for i, value := range s.functions[id-1].Values {
-			run := &evaluation{expression: trace.expression, mutant: trial.Mutant{Guard: id, Value: value, Sample: trace.hits[id].Sample}}
+			run := &evaluation{expression: baseline.expression, mutant: trial.Mutant{Guard: id, Value: value, Sample: baseline.hits[id].Sample}}
 			all, gutted[run] = append(all, run), wanted[id][i]
 		}
 	}
