@@ -30,6 +30,17 @@ type Folder struct {
 	current string
 }
 
+// Line is the mutant as guards read it.
+func (m Mutant) Line() string {
+	switch {
+	case m.Guard == 0:
+		return "0 - 0"
+	case m.Small:
+		return fmt.Sprintf("%d %s 1", m.Guard, m.Value)
+	}
+	return fmt.Sprintf("%d %s 0", m.Guard, m.Value)
+}
+
 // OpenFolder makes the folder for one run. A run that is alone is also published as "current".
 func OpenFolder(state string, run Run) (*Folder, error) {
 	path, err := os.MkdirTemp(state, "run-")
@@ -45,15 +56,7 @@ func OpenFolder(state string, run Run) (*Folder, error) {
 }
 
 func (f *Folder) write(state string, run Run) error {
-	line := "0 - 0\n"
-	if mutant := run.Mutant; mutant.Guard != 0 {
-		small := 0
-		if mutant.Small {
-			small = 1
-		}
-		line = fmt.Sprintf("%d %s %d\n", mutant.Guard, mutant.Value, small)
-	}
-	if err := os.WriteFile(filepath.Join(f.Path, "mutant"), []byte(line), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(f.Path, "mutant"), []byte(run.Mutant.Line()+"\n"), 0o600); err != nil {
 		return err
 	}
 	samples, err := json.Marshal(map[string]any{"default": run.Mutant.Sample, "tests": run.Samples})

@@ -1,88 +1,43 @@
 package gotest
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
-	"time"
 
 	"gutcheck/internal/proc"
 	"gutcheck/internal/trial"
 	"gutcheck/runners/internal/gotest/harness"
+	"gutcheck/runners/internal/host"
 )
 
-// step is one run of one test.
-type step struct {
-	fields [harness.Fields]string
-	limit  time.Duration
+// job is what one process of a test binary does.
+type job struct {
+	host.Job
+	Steps []harness.Step `json:"steps"`
 }
 
-// launch is one process of a test binary.
-type launch struct {
-	pkg    *testPackage
-	folder *trial.Folder
-	steps  []step
-	// shared labels the hits outside any step.
-	shared string
-}
-
-// launched is what came of a launch.
-type launched struct {
-	// outcomes has one entry, without hits, for each step that began. The process may have died in the last.
-	outcomes []trial.Outcome
-	// failure is set if the process ended badly before its first step.
-	failure  string
-	timedOut bool
-}
-
-var errTimeLimit = errors.New("the time limit passed")
-
-func (s *session) launch(ctx context.Context, job launch) (launched, error) {
-	plan, err := writePlan(job.folder.Path, job.steps)
-	if err != nil {
-		return launched{}, fmt.Errorf("write the plan of a Go test run: %w", err)
+// launch runs a package's test binary once. Hits outside any step get the label shared.
+func (s *session) launch(ctx context.Context, pkg *testPackage, shared string, work job) (*host.Transcript, error) {
+	process := host.Process{Workspace: s.workspace, JobEnv: harness.JobEnv, Command: proc.Command{
+		Args: append([]string{pkg.binary}, s.tool.testFlags()...),
+		Dir:  s.inCopy(pkg.dir),
+		Env:  slices.Concat([]string{trial.RunEnv + "=" + work.Folder, trial.TestEnv + "=" + shared}, s.tool.testEnv),
+	}}
+	work.Last, work.Patience = true, s.tool.timeout()
+	work.Adapt = func(next *host.Event) {
+		if next.Status == trial.Failed {
+			next.Message = failureText(next.Printed)
+		}
 	}
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	clock := time.AfterFunc(s.tool.timeout(), func() { cancel(errTimeLimit) })
-	defer clock.Stop()
-	events := &transcript{steps: job.steps, clock: clock, idleLimit: s.tool.timeout()}
-	exit, err := s.workspace.Launcher.Run(ctx, proc.Command{
-		Args:   append([]string{job.pkg.binary}, s.tool.testFlags()...),
-		Dir:    s.inCopy(job.pkg.dir),
-		Env:    append([]string{job.folder.Env(), trial.TestEnv + "=" + job.shared, harness.PlanEnv + "=" + plan}, s.tool.testEnv...),
-		Stdout: events,
-	})
-	if err != nil && !errors.Is(err, errTimeLimit) {
-		return launched{}, err
+	seen, err := process.Do(ctx, &work)
+	if lost := seen.Lost; lost != nil {
+		lost.Status, lost.Message = deathStatus(seen), cmp.Or(s.lastWords(seen), lost.Message)
 	}
-	exit.TimedOut = err != nil
-	result := launched{outcomes: events.outcomes, timedOut: exit.TimedOut}
-	lastWords := s.tidy(failureText(events.text) + "\n" + crashText(exit.Output))
-	switch {
-	case events.running:
-		result.outcomes = append(result.outcomes, trial.Outcome{Status: deathStatus(exit), Message: lastWords, Duration: time.Since(events.began)})
-	case len(result.outcomes) == 0 && exit.Code != 0 && !exit.TimedOut:
-		result.failure = fmt.Sprintf("%s\nthe test binary ended with status %d before any test ran", lastWords, exit.Code)
-	}
-	return result, nil
-}
-
-func writePlan(folder string, steps []step) (string, error) {
-	var plan strings.Builder
-	for _, step := range steps {
-		plan.WriteString(strings.Join(step.fields[:], "\x00") + "\x00")
-	}
-	file, err := os.CreateTemp(folder, "plan-")
-	if err != nil {
-		return "", err
-	}
-	_, err = file.WriteString(plan.String())
-	return file.Name(), errors.Join(err, file.Close())
+	return seen, err
 }
 
 var (
@@ -94,9 +49,9 @@ var (
 )
 
 // deathStatus judges a test during which its process ended.
-func deathStatus(exit proc.Exit) trial.Status {
-	switch {
-	case exit.TimedOut || exit.OutOfMemory || runaway.MatchString(exit.Output):
+func deathStatus(seen *host.Transcript) trial.Status {
+	switch exit := seen.Exit; {
+	case seen.Expired || exit.OutOfMemory || runaway.MatchString(exit.Output):
 		return trial.TimedOut
 	case exit.Code > 0: // a panic, log.Fatal or os.Exit
 		return trial.Crashed
@@ -115,7 +70,15 @@ func crashText(stderr string) string {
 	return strings.Join(lines[max(0, len(lines)-kept):], "\n")
 }
 
-// tidy makes the paths in a stack trace those of the repository.
-func (s *session) tidy(message string) string {
-	return strings.TrimSpace(strings.ReplaceAll(message, filepath.ToSlash(s.workspace.Root)+"/", ""))
+// failureText drops what a test printed before the testing package's report, and the binary's closing word.
+func failureText(output string) string {
+	text := strings.ToValidUTF8(output, "\uFFFD")
+	text = text[max(0, strings.Index(text, "--- FAIL: ")):]
+	return strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(text), "FAIL"))
+}
+
+// lastWords says why a process ended, with the paths of the repository in its stack trace.
+func (s *session) lastWords(seen *host.Transcript) string {
+	words := failureText(seen.Printed) + "\n" + crashText(seen.Exit.Output)
+	return strings.TrimSpace(strings.ReplaceAll(words, filepath.ToSlash(s.workspace.Root)+"/", ""))
 }

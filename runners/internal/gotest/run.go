@@ -2,16 +2,19 @@ package gotest
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"gutcheck/internal/trial"
 	"gutcheck/runners/internal/gotest/harness"
+	"gutcheck/runners/internal/host"
 )
 
 // replayBudget bounds the tests that are run again after a crash, for the sake of later ones that need their state.
@@ -21,6 +24,7 @@ const replayBudget = 250 * time.Millisecond
 type fileRun struct {
 	file     string
 	pkg      *testPackage
+	limit    func() time.Duration // what is left of the run's
 	results  []trial.TestResult
 	broken   string
 	timedOut bool
@@ -46,15 +50,12 @@ func (s *session) Run(ctx context.Context, run trial.Run) (trial.Result, error) 
 		return trial.Result{}, err
 	}
 	defer folder.Close()
-	if run.Limit > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, run.Limit, errTimeLimit)
-		defer cancel()
-	}
+	started := time.Now()
+	limit := func() time.Duration { return host.Left(run.Limit, time.Since(started)) }
 	var files []*fileRun
 	for _, name := range run.Files {
 		pkg := packages[path.Dir(name)]
-		files = append(files, &fileRun{file: name, pkg: pkg, broken: pkg.broken})
+		files = append(files, &fileRun{file: name, pkg: pkg, broken: pkg.broken, limit: limit})
 	}
 	// As under "go test", packages run side by side and the files of one package never do.
 	var group errgroup.Group
@@ -135,7 +136,7 @@ func (s *session) runFile(ctx context.Context, folder *trial.Folder, file *fileR
 	if err := s.runTests(ctx, folder, file, own); err != nil || !control || file.reds() == 0 || len(own) == len(withEarlier) {
 		return err
 	}
-	retry := fileRun{file: file.file, pkg: file.pkg, afterEarlier: true}
+	retry := fileRun{file: file.file, pkg: file.pkg, limit: file.limit, afterEarlier: true}
 	if err := s.runTests(ctx, folder, &retry, withEarlier); err != nil {
 		return err
 	}
@@ -157,28 +158,26 @@ func (f *fileRun) reds() (count int) {
 
 // runTests runs tests in order, in a new process after each that ends its own. It keeps the results of the file's.
 func (s *session) runTests(ctx context.Context, folder *trial.Folder, file *fileRun, tests []test) error {
-	outcomes := make([]trial.Outcome, 0, len(tests))
-	for len(outcomes) < len(tests) && !file.timedOut {
+	work := host.Job{Files: []string{file.file}, Folder: folder.Path, Limit: file.limit()}
+	all, err := host.Run(work, len(tests), func(work host.Job, earlier host.Transcripts) (*host.Transcript, error) {
+		outcomes, _ := earlier.Progress(file.file)
 		steps := replay(tests, outcomes)
-		replayed := len(steps)
-		for _, test := range tests[len(outcomes):] {
-			label := test.id.String()
-			if test.id.File != file.file {
-				label = file.earlierLabel()
+		for i := len(outcomes); i < len(tests); i++ {
+			step := harness.Step{Name: tests[i].id.Key, Label: tests[i].id.String(), File: file.file, Key: strconv.Itoa(i)}
+			if tests[i].id.File != file.file {
+				step.Label = file.earlierLabel()
 			}
-			steps = append(steps, step{fields: [harness.Fields]string{harness.Name: test.id.Key, harness.Label: label}})
+			steps = append(steps, step)
 		}
-		ran, err := s.launch(ctx, launch{pkg: file.pkg, folder: folder, steps: steps, shared: file.sharedLabel()})
-		if err != nil {
-			return err
-		}
-		if file.timedOut = ran.timedOut; len(outcomes) == 0 {
-			file.broken = ran.failure
-		}
-		if len(ran.outcomes) <= replayed {
-			break
-		}
-		outcomes = append(outcomes, ran.outcomes[replayed:]...)
+		return s.launch(ctx, file.pkg, file.sharedLabel(), job{work, steps})
+	})
+	if err != nil {
+		return err
+	}
+	outcomes, _ := all.Progress(file.file)
+	last := all[len(all)-1]
+	if file.timedOut = last.Expired; len(outcomes) == 0 && last.Exit.Code != 0 && !last.Expired {
+		file.broken = fmt.Sprintf("%s\nthe test binary ended with status %d before any test ran", s.lastWords(last), last.Exit.Code)
 	}
 	for i, test := range tests {
 		if test.id.File == file.file {
@@ -193,12 +192,12 @@ func (s *session) runTests(ctx context.Context, folder *trial.Folder, file *file
 }
 
 // replay returns the steps that bring a new process to the state of the one that died, if that is cheap.
-func replay(tests []test, outcomes []trial.Outcome) []step {
-	var steps []step
+func replay(tests []test, outcomes []trial.Outcome) []harness.Step {
+	var steps []harness.Step
 	var cost time.Duration
 	for i, outcome := range outcomes {
 		if outcome.Status == trial.Passed || outcome.Status == trial.Failed {
-			steps = append(steps, step{fields: [harness.Fields]string{harness.Name: tests[i].id.Key, harness.Label: "replayed"}})
+			steps = append(steps, harness.Step{Name: tests[i].id.Key, Label: "replayed"})
 			if cost += outcome.Duration; cost > replayBudget {
 				return nil
 			}

@@ -88,10 +88,14 @@ func TestSession(t *testing.T) {
 		outcomes, err := session.Abilities().Rerun(t.Context(),
 			[]trial.Rerun{series("steps", guardStep), series("loops", guardDone), series("startsAChild", guardStep)})
 		require.NoError(t, err)
-		for i, mutated := range []trial.Status{trial.Failed, trial.TimedOut, trial.Failed} {
-			require.Len(t, outcomes[i], 3)
-			assert.Equal(t, []trial.Status{trial.Passed, mutated, trial.Passed}, []trial.Status{outcomes[i][0].Status, outcomes[i][1].Status, outcomes[i][2].Status})
+		ended := make([][]trial.Status, len(outcomes))
+		for i := range outcomes {
+			for _, outcome := range outcomes[i] {
+				ended[i] = append(ended[i], outcome.Status)
+			}
 		}
+		caught := []trial.Status{trial.Passed, trial.Failed, trial.Passed}
+		assert.Equal(t, [][]trial.Status{caught, {trial.Passed, trial.TimedOut}, caught}, ended)
 	})
 	t.Run("a test that ends the JVM hides no other", func(t *testing.T) {
 		_, tests := run(t, trial.Run{Mutant: trial.Mutant{Guard: guardCode, Value: source.High}}, "ExitTest")

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -129,12 +128,12 @@ func namePatterns(filters []string) []string {
 }
 
 // settings is the driver's first request.
-func (s *suite) settings(root string) url.Values {
+func (s *suite) settings(root string) map[string][]string {
 	ownCode := func(entry string) bool {
 		inside, ok := strings.CutPrefix(filepath.ToSlash(entry), filepath.ToSlash(root)+"/")
 		return ok && (filepath.Ext(entry) != ".jar" || builtJar.MatchString(inside))
 	}
-	return url.Values{
+	return map[string][]string{
 		"framework": {s.Framework},
 		"project":   slices.DeleteFunc(slices.Clone(s.ClassPath), func(entry string) bool { return !ownCode(entry) }),
 		// Hits go to the one test that is running, and each run must have the same order.

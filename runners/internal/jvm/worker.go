@@ -1,70 +1,69 @@
 package jvm
 
 import (
-	"bufio"
 	"cmp"
 	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
-	"io"
 	"maps"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"gutcheck/internal/proc"
 	"gutcheck/internal/store"
 	"gutcheck/internal/trial"
+	"gutcheck/runners/internal/host"
 )
 
-const (
-	startLimit = 2 * time.Minute
-	// maxInlineClassPath is under what Linux allows for one argument.
-	maxInlineClassPath = 120 << 10
-)
+// maxInlineClassPath is under what Linux allows for one argument.
+const maxInlineClassPath = 120 << 10
+
+// job is one request to the driver, which reads only names with lists of strings. Its first job holds the suite's settings.
+type job struct {
+	host.Job `json:"-"`
+	Says     map[string][]string `json:"says"`
+}
 
 // worker is one JVM that runs the driver for one suite.
 type worker struct {
-	suite    *suite
-	process  *proc.Process
-	folder   *trial.Folder
-	requests io.WriteCloser
-	events   chan event
+	host.Process
+	suite  *suite
+	folder *trial.Folder
 	// unspoilt is set while the loaded classes have run with no mutant, or have passed a control since the last one.
 	unspoilt bool
 }
 
-// ending is how a request ended.
-type ending int
+// Stop ends the JVM, and removes its run folder.
+func (w *worker) Stop() {
+	w.Process.Stop()
+	w.folder.Close()
+}
 
-const (
-	finished ending = iota
-	outOfTime
-	died
-)
-
-func startWorker(ctx context.Context, workspace trial.Workspace, described *suite) (*worker, error) {
-	driver, err := driverFor(described).classes(ctx, workspace.Launcher)
+// acquire returns a worker that nothing else uses.
+func (s *session) acquire(ctx context.Context, described *suite, fresh bool) (*worker, error) {
+	if w, found := s.idle.Take(func(w *worker) bool { return w.suite == described && !fresh }); found {
+		return w, nil
+	}
+	folder, err := trial.OpenFolder(s.workspace.State, trial.Run{})
 	if err != nil {
 		return nil, err
 	}
-	folder, err := trial.OpenFolder(workspace.State, trial.Run{})
-	if err != nil {
+	w := &worker{Process: host.Process{Workspace: s.workspace}, suite: described, folder: folder}
+	if err := w.start(ctx); err != nil {
+		w.Stop()
 		return nil, err
-	}
-	w := &worker{suite: described, folder: folder, events: make(chan event, 256)}
-	if err := w.launch(ctx, workspace, driver); err != nil {
-		folder.Close()
-		return nil, err
-	}
-	if w.ask(ctx, described.settings(workspace.Root), time.Now().Add(startLimit), func(event) {}) != finished {
-		output := w.stop()
-		return nil, cmp.Or(context.Cause(ctx), fmt.Errorf("the JVM for the tests of %s did not start:\n%s", described.Name, output))
 	}
 	return w, nil
+}
+
+func (s *session) release(w *worker, stop bool) {
+	if w != nil && stop {
+		w.Stop()
+	} else if w != nil {
+		s.idle.Release(w)
+	}
 }
 
 func driverFor(described *suite) library {
@@ -83,38 +82,26 @@ func driverFor(described *suite) library {
 	return library{files, strings.Join(names, " "), func() (string, []string, error) { return described.Java, jars, nil }}
 }
 
-func (w *worker) launch(ctx context.Context, workspace trial.Workspace, driver string) error {
-	launcher := workspace.Launcher
+func (w *worker) start(ctx context.Context) error {
+	launcher := w.Workspace.Launcher
+	driver, err := driverFor(w.suite).classes(ctx, launcher)
+	if err != nil {
+		return err
+	}
 	classPath, err := w.classPathOption(driver)
-	if err != nil {
+	if err = errors.Join(err, os.MkdirAll(w.suite.WorkingDir, 0o755)); err != nil {
 		return err
 	}
-	input, requests, err := os.Pipe()
-	if err != nil {
-		return err
-	}
-	defer func() { _ = input.Close() }()
-	output, events := io.Pipe()
 	options := w.suite.jvmOptions(tempDir(launcher), launcher.Getenv("JAVA_TOOL_OPTIONS")+" "+launcher.Getenv("JDK_JAVA_OPTIONS"))
-	command := proc.Command{
+	w.Command = proc.Command{
 		Args: slices.Concat([]string{w.suite.Java}, options, classPath, []string{"gutcheck.driver.Main"}),
-		Dir:  w.suite.WorkingDir, Env: append(slices.Clone(w.suite.Environment), w.folder.Env()), Stdin: input, Stdout: events,
+		Dir:  w.suite.WorkingDir, Env: append(slices.Clone(w.suite.Environment), w.folder.Env()),
 	}
-	if err = os.MkdirAll(command.Dir, 0o755); err == nil {
-		// A warm worker outlives the call that started it.
-		w.process, err = launcher.Start(context.WithoutCancel(ctx), command)
+	seen, err := w.Do(ctx, &job{Job: host.Job{Limit: host.StartLimit}, Says: w.suite.settings(w.Workspace.Root)})
+	if err == nil && !seen.Done {
+		err = fmt.Errorf("the JVM for the tests of %s did not start:\n%s", w.suite.Name, seen.Output)
 	}
-	if err != nil {
-		_ = requests.Close()
-		return err
-	}
-	w.requests = requests
-	go func() {
-		w.process.Wait()
-		_ = events.Close()
-	}()
-	go w.read(output)
-	return nil
+	return err
 }
 
 // classPathOption puts a long class path in a file of arguments, which Java reads since version 9.
@@ -125,61 +112,6 @@ func (w *worker) classPathOption(driver string) ([]string, error) {
 	}
 	file := filepath.Join(w.folder.Path, "arguments")
 	return []string{"@" + file}, store.Write(file, []byte(`-cp "`+strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(classPath)+`"`))
-}
-
-// read passes on the driver's events, and drops whatever else a test's child process prints.
-func (w *worker) read(output io.Reader) {
-	defer close(w.events)
-	lines := bufio.NewReaderSize(output, 1<<20)
-	for {
-		line, err := lines.ReadSlice('\n')
-		var next event
-		if json.Unmarshal(line, &next) == nil && next.Kind != "" {
-			w.events <- next
-		}
-		if err != nil && err != bufio.ErrBufferFull { //nolint:errorlint // ReadSlice returns it bare
-			return
-		}
-	}
-}
-
-// ask sends a request and hands each event of the answer to handle. The zero deadline is none.
-// Unless the request finished, the worker is of no more use.
-func (w *worker) ask(ctx context.Context, request url.Values, deadline time.Time, handle func(event)) ending {
-	// If the JVM is gone the write fails, and the events end.
-	_, _ = io.WriteString(w.requests, request.Encode()+"\n")
-	var expired <-chan time.Time
-	if !deadline.IsZero() {
-		expired = time.After(time.Until(deadline))
-	}
-	for {
-		select {
-		case next, open := <-w.events:
-			if !open {
-				return died
-			}
-			if next.Kind == "done" {
-				return finished
-			}
-			handle(next)
-		case <-expired:
-			return outOfTime
-		case <-ctx.Done():
-			return died
-		}
-	}
-}
-
-// stop ends the JVM and returns what it printed.
-func (w *worker) stop() string {
-	go func() {
-		for range w.events { //nolint:revive // unread events would block the end of the process
-		}
-	}()
-	exit := w.process.Stop()
-	_ = w.requests.Close()
-	w.folder.Close()
-	return exit.Output
 }
 
 // tempDir is the launcher's private one. The JVM does not read TMPDIR by itself.

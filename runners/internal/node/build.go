@@ -10,6 +10,7 @@ import (
 
 	"gutcheck/internal/proc"
 	"gutcheck/internal/source"
+	"gutcheck/runners/internal/host"
 	"gutcheck/runners/internal/node/script"
 )
 
@@ -107,7 +108,7 @@ func (s *suite) build(ctx context.Context, dir string, steps []script.Command) (
 			exit.Code, exit.Output = -1, err.Error()
 		}
 		if exit.Code != 0 && complaint == "" {
-			complaint = fmt.Sprintf("\n\nBefore that, `%s` failed:\n%s", proc.Quote(args...), lastWords(exit.Output))
+			complaint = fmt.Sprintf("\n\nBefore that, `%s` failed:\n%s", proc.Quote(args...), host.LastWords(exit.Output))
 		}
 	}
 	return complaint, nil

@@ -1,7 +1,6 @@
 // Package node drives the JavaScript test runners: node:test, Vitest, Jest, Mocha and AVA.
 //
 // Each runner has a shim, in the folder shims, that takes a job from a file and appends events to another.
-// All else is shared: time limits, restarts after a crash, and turning events into results.
 package node
 
 import (
@@ -19,6 +18,7 @@ import (
 	"gutcheck/internal/jsruntime"
 	"gutcheck/internal/source"
 	"gutcheck/internal/trial"
+	"gutcheck/runners/internal/host"
 	"gutcheck/runners/internal/node/script"
 )
 
@@ -62,7 +62,7 @@ func (t *tool) Start(ctx context.Context, workspace trial.Workspace, dir string)
 	for _, command := range commands {
 		each := base
 		each.dir, each.args, each.nodeFlags, each.env = path.Join(dir, command.Dir), command.Args, command.NodeFlags, command.Env
-		each.idle = make(chan *host, max(1, workspace.Jobs))
+		each.idle = &host.Pool[*host.Process]{Size: workspace.Jobs}
 		opened.suites = append(opened.suites, &each)
 	}
 	for inner, project := range projects {
@@ -122,29 +122,9 @@ func (s *session) list(ctx context.Context) (map[string]*suite, error) {
 	return owners, nil
 }
 
-// share gives each suite its part of the files, in the suites' order.
-func (s *session) share(ctx context.Context, files []string, use func(*suite, []string) error) error {
-	owners, err := s.list(ctx)
-	if err != nil {
-		return err
-	}
-	for _, each := range s.suites {
-		own := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return owners[file] != each })
-		if len(own) == 0 {
-			continue
-		}
-		if err := use(each, own); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // Close implements trial.Session.
 func (s *session) Close() {
 	for _, each := range s.suites {
-		for len(each.idle) > 0 {
-			(<-each.idle).stop()
-		}
+		each.idle.Close()
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"gutcheck/internal/proc"
 	"gutcheck/internal/trial"
+	"gutcheck/runners/internal/host"
 )
 
 // suite is one call of a runner in a project's test script.
@@ -26,7 +27,19 @@ type suite struct {
 	// scripted is unset when no script calls the runner, and the call is a guess.
 	scripted bool
 
-	idle chan *host
+	idle *host.Pool[*host.Process]
+}
+
+// job is what a shim is asked to do. shims/job.cjs describes its fields.
+type job struct {
+	host.Job
+	Root    string       `json:"root"`
+	Cache   string       `json:"cache"`
+	Guards  string       `json:"guards"`
+	Module  string       `json:"module"`
+	Args    []string     `json:"args"`
+	Workers int          `json:"workers"`
+	Mutant  trial.Mutant `json:"mutant"`
 }
 
 func (s *suite) abs(name string) string {
@@ -39,62 +52,33 @@ func (s *suite) list(ctx context.Context) ([]string, error) {
 	if s.tool == nodeTest {
 		return s.nodeTestFiles(), nil
 	}
-	seen, err := s.perform(ctx, job{List: true})
+	seen, err := s.perform(ctx, job{Job: host.Job{List: true}})
 	if err != nil {
 		return nil, err
 	}
-	if !seen.done {
+	if !seen.Done {
 		return nil, s.failure(seen)
 	}
-	return seen.listed, nil
+	return seen.Listed, nil
 }
 
-func (s *suite) failure(seen *transcript) error {
+func (s *suite) failure(seen *host.Transcript) error {
 	return fmt.Errorf("%s could not start in %s; make the project's own test command work, or use --test-command:\n%s",
-		s.tool.name, describe(s.dir), strings.ReplaceAll(seen.explanation(), s.workspace.Root, s.workspace.Tree.Root))
+		s.tool.name, describe(s.dir), strings.ReplaceAll(seen.Explanation(), s.workspace.Root, s.workspace.Tree.Root))
 }
 
 // perform gives one job to a process, and returns what that process reported before it finished, died or was stopped.
-func (s *suite) perform(ctx context.Context, work job) (*transcript, error) {
+func (s *suite) perform(ctx context.Context, work job) (*host.Transcript, error) {
 	work.Root, work.Cache, work.Module, work.Args = s.workspace.Root, s.workspace.Cache, s.module.folder, append([]string{}, s.args...)
-	work.Guards = s.guards
-	worker := s.idleHost(work)
-	if worker == nil {
-		folder, err := os.MkdirTemp(s.workspace.State, "host-")
-		if err != nil {
-			return nil, fmt.Errorf("make a folder for %s: %w", s.tool.name, err)
-		}
-		worker = &host{folder: folder}
-	}
-	seen, err := worker.perform(ctx, work, func() (*proc.Process, error) {
-		return s.workspace.Launcher.Start(context.WithoutCancel(ctx), s.command(work, worker))
-	})
-	if err == nil && seen.done && !seen.spent && !work.Fresh && (s.tool.warm || work.List) {
-		select {
-		case s.idle <- worker:
-			return seen, nil
-		default:
-		}
-	}
-	worker.stop()
-	return seen, err
-}
-
-// idleHost returns a process that can take the job, or nil.
-func (s *suite) idleHost(work job) *host {
+	work.Guards, work.FreeStart = s.guards, true
 	// A process that is not warm has only listed files, but its preloaded modules ran with no mutant.
-	if work.Fresh || !s.tool.warm && work.Mutant.Guard != 0 {
-		return nil
+	process, found := s.idle.Take(func(*host.Process) bool { return !work.Last && (s.tool.warm || work.Mutant.Guard == 0) })
+	if !found {
+		process = &host.Process{Workspace: s.workspace, Command: s.command(work), JobEnv: "GUTCHECK_JOB", EventFile: true}
 	}
-	select {
-	case worker := <-s.idle:
-		if worker.isAlive() {
-			return worker
-		}
-		worker.stop()
-	default:
-	}
-	return nil
+	defer s.idle.Release(process)
+	work.Last = work.Last || !s.tool.warm && !work.List
+	return process.Do(ctx, &work)
 }
 
 // environment is what npm would add for a script, and what keeps caches out of the project.
@@ -109,8 +93,8 @@ func (s *suite) environment() []string {
 	}
 }
 
-func (s *suite) command(work job, worker *host) proc.Command {
-	own := []string{jobEnv + "=" + worker.jobPath(), trial.RunEnv + "=" + work.Folder}
+func (s *suite) command(work job) proc.Command {
+	own := []string{trial.RunEnv + "=" + work.Folder}
 	command := proc.Command{Dir: s.abs(s.dir), Env: slices.Concat(s.environment(), s.env, own)}
 	if s.tool == nodeTest {
 		// Projects look for this variable to know that they are under test. It also makes the output binary.
@@ -122,10 +106,11 @@ func (s *suite) command(work job, worker *host) proc.Command {
 	return command
 }
 
-// batches splits files into the groups that share a process.
-func (s *suite) batches(files []string) [][]string {
+// batches splits the suite's share of some files into the groups that share a process.
+func (s *suite) batches(files []string, owners map[string]*suite) [][]string {
+	own := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return owners[file] != s })
 	if s.tool == nodeTest {
-		return slices.Collect(slices.Chunk(files, 1))
+		return slices.Collect(slices.Chunk(own, 1))
 	}
-	return [][]string{files}
+	return [][]string{own}
 }

@@ -1,10 +1,11 @@
 //go:build go1.21
 
-// Package harness is built into test binaries. It runs the steps of a plan one at a time in one process, so that
+// Package harness is built into test binaries. It runs the steps of a job one at a time in one process, so that
 // parallel tests cannot overlap, and tells guards and child processes which test is running.
 package harness
 
 import (
+	"encoding/json"
 	"flag"
 	"fmt"
 	"os"
@@ -17,26 +18,43 @@ import (
 )
 
 const (
-	// PlanEnv names the variable that holds the path of the plan: a list of Steps, with NUL after each field.
-	PlanEnv = "GUTCHECK_GO_PLAN"
-	// Marker starts the lines "begin STEP" and "end STEP STATUS NANOSECONDS" on the standard output.
-	Marker = "\x16gutcheck "
+	// JobEnv names the variable that holds the path of the job. Guards know by it that the harness drives them.
+	JobEnv = "GUTCHECK_GO_PLAN"
 
 	runEnv  = "GUTCHECK_RUN"
 	testEnv = "GUTCHECK_TEST"
 )
 
-// The fields of a step.
-const (
-	Name    = iota // of the test function
-	Label          // under which hits are reported
-	Mutant         // the new content of the run folder's file of that name, or "" to leave it
-	Samples        // likewise
-	Vital          // not empty if the plan ends when this step fails
-	Fields
-)
+// Step is one run of one test.
+type Step struct {
+	// Name is that of the test function, and Label is what its hits are reported under.
+	Name, Label string
+	// File, Key and Rerun are for its events. A step with no File is reported to nobody.
+	File, Key string
+	Rerun     int
+	// Mutant and Samples are the new content of the run folder's files, or "" to leave them.
+	Mutant, Samples string
+	// Vital ends the job if this step does not pass.
+	Vital bool
+}
 
-// filters pass on the user's -run and -skip, which must not apply to the test that drives the plan.
+// event is as package host describes it.
+type event struct {
+	Type         string `json:"gutcheck"`
+	File, Key    string
+	Rerun        int
+	Labels       []string
+	Status       string
+	Milliseconds float64
+}
+
+func (s Step) report(kind, status string, took time.Duration) {
+	line, err := json.Marshal(event{kind, s.File, s.Key, s.Rerun, []string{s.Label}, status, took.Seconds() * 1000})
+	check(err)
+	fmt.Fprintf(stdout, "\n%s\n", line)
+}
+
+// filters pass on the user's -run and -skip, which must not apply to the test that drives the job.
 var filters = map[string]string{"test.run": "GUTCHECK_GO_RUN", "test.skip": "GUTCHECK_GO_SKIP"}
 
 // The tests may replace any of these.
@@ -47,15 +65,16 @@ var (
 	shared = os.Getenv(testEnv)
 )
 
-// Drive makes m run the plan in place of its tests. With no plan, as in a test's own child, it does nothing.
+// Drive makes m run the job in place of its tests. With no job, as in a test's own child, it does nothing.
 func Drive(m *testing.M) {
-	plan, err := os.ReadFile(os.Getenv(PlanEnv))
+	content, err := os.ReadFile(os.Getenv(JobEnv))
 	if err != nil {
 		return
 	}
-	check(os.Unsetenv(PlanEnv))
+	check(os.Unsetenv(JobEnv))
+	var job struct{ Steps []Step }
+	check(json.Unmarshal(content, &job))
 	all := clone(m)
-	steps := strings.Split(string(plan), "\x00")
 	keep(m, "")
 	*list[testing.InternalTest](m, "tests") = []testing.InternalTest{{Name: "gutcheck", F: func(*testing.T) {
 		for name, variable := range filters {
@@ -63,25 +82,27 @@ func Drive(m *testing.M) {
 				check(flags.Set(name, pattern))
 			}
 		}
-		for index := 0; len(steps) >= Fields; index++ {
-			step := steps[:Fields]
-			if steps = steps[Fields:]; !runStep(all, index, step) && step[Vital] != "" {
-				steps = nil
+		for _, step := range job.Steps {
+			step.report("test", "", 0)
+		}
+		for _, step := range job.Steps {
+			if !runStep(all, step) && step.Vital {
+				return
 			}
 		}
 	}}}
 }
 
-func runStep(all *testing.M, index int, step []string) (passed bool) {
-	if step[Mutant] != "" {
-		write("mutant", step[Mutant])
-		write("samples.json", step[Samples])
+func runStep(all *testing.M, step Step) (passed bool) {
+	if step.Mutant != "" {
+		write("mutant", step.Mutant)
+		write("samples.json", step.Samples)
 	}
-	announce(step[Label])
-	fmt.Fprintf(stdout, "\n%sbegin %d\n", Marker, index)
+	announce(step.Label)
+	step.report("begin", "", 0)
 	started := time.Now()
-	status := runTest(clone(all), step[Name])
-	fmt.Fprintf(stdout, "\n%send %d %s %d\n", Marker, index, status, time.Since(started))
+	status := runTest(clone(all), step.Name)
+	step.report("end", status, time.Since(started))
 	announce(shared)
 	return status == "passed"
 }

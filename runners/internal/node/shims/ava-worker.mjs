@@ -95,7 +95,7 @@ function wrap(prototype, job) {
   };
   prototype.start = function () {
     // A repeated t.try() has the title of the one before.
-    if (job.series) this.registerUniqueTitle = () => true;
+    if (job.reruns) this.registerUniqueTitle = () => true;
     return start.call(this);
   };
   prototype.runTest = function (/** @type {unknown} */ task, /** @type {any} */ context) {

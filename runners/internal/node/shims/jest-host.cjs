@@ -106,8 +106,8 @@ async function runGlobalHooks(jest, name, globalConfig, tests) {
 async function runTests(jest, job, projectWide, tests) {
   const maxWorkers = Math.min(projectWide.maxWorkers, job.workers, Math.ceil(tests.length / FILES_PER_WORKER));
   const globalConfig = { ...projectWide, maxWorkers, runInBand: maxWorkers === 1 };
-  // Jest would draw a code frame for each of a series' many failures, and nobody reads those.
-  if (job.series) globalConfig.noStackTrace = true;
+  // Jest would draw a code frame for each of a rerun's many failures, and nobody reads those.
+  if (job.reruns) globalConfig.noStackTrace = true;
   await runGlobalHooks(jest, 'globalSetup', globalConfig, tests);
   const scheduler = await jest.createTestScheduler(globalConfig, {}, {});
   const watcher = new (jest.TestWatcher ?? jest.require('jest-watcher').TestWatcher)({ isWatchMode: false });

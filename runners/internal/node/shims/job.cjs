@@ -1,4 +1,4 @@
-// The line to gutcheck: a job comes in one file, and events go out in another.
+// The line to gutcheck: a job comes in one file, and events go out in another. Package host describes them.
 'use strict';
 
 // Taken now, since tests replace these with fakes.
@@ -9,7 +9,7 @@ const jobPath = process.env.GUTCHECK_JOB ?? '';
 
 /**
  * @typedef {import('../../../../internal/jsruntime/js/types').Mutant} Mutant
- * @typedef {{ index: number, test: string, mutants: Mutant[] }} Series
+ * @typedef {{ number: number, file: string, key: string, mutants: Mutant[] }} Rerun
  *
  * @typedef {object} Job
  * @property {number} id counts the jobs of this process
@@ -24,9 +24,8 @@ const jobPath = process.env.GUTCHECK_JOB ?? '';
  * @property {string} folder the run folder, from which guards take the mutant
  * @property {number} workers how many files may run at once
  * @property {Mutant} mutant is on from the start
- * @property {boolean} fresh the process gets no other job
  * @property {string[]} [skip] tests to leave out
- * @property {Series[]} [series] if present, run only these tests, once for each mutant
+ * @property {Rerun[]} [reruns] if present, run only these tests, once for each mutant
  */
 
 /** @returns {Job} */
@@ -63,10 +62,10 @@ const descriptors = new Map();
  * @param {Job} job
  * @param {{ type: string } & Record<string, unknown>} event
  */
-function emit(job, event) {
+function emit(job, { type, ...details }) {
   const descriptor = descriptors.get(job.events) ?? openSync(job.events, 'a');
   descriptors.set(job.events, descriptor);
-  writeSync(descriptor, `${stringify(event)}\n`);
+  writeSync(descriptor, `${stringify({ gutcheck: type, ...details })}\n`);
 }
 
 /**

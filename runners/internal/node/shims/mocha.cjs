@@ -83,7 +83,7 @@ const stacks = new WeakMap();
 const { addTest } = Mocha.Suite.prototype;
 
 Mocha.Suite.prototype.addTest = function (/** @type {object} */ test) {
-  if (!job.series) stacks.set(test, currentStack());
+  if (!job.reruns) stacks.set(test, currentStack());
   return addTest.call(this, test);
 };
 

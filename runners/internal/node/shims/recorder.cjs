@@ -13,9 +13,9 @@ const now = process.hrtime.bigint;
  *
  * @typedef {object} Attempt one run of one test
  * @property {string} key
- * @property {Mutant} [mutant] in a series; otherwise the job's is on
- * @property {number} series its index, or -1 outside a series
- * @property {boolean} [over] it has ended, or its series was cut short
+ * @property {Mutant} [mutant] in a rerun; otherwise the job's is on
+ * @property {number} rerun its number, or 0 outside a rerun
+ * @property {boolean} [over] it has ended, or its rerun was cut short
  */
 
 const LONGEST_KEY = 500;
@@ -40,7 +40,7 @@ class Recorder {
   constructor(job, file, realm = globalThis) {
     this.job = job;
     this.file = nameOf(job, file);
-    this.repeating = job.series !== undefined;
+    this.repeating = job.reruns !== undefined;
     this.#guards = guardsOf(job);
     this.#guards.install(realm);
     this.#guards.drive(job.folder);
@@ -60,7 +60,7 @@ class Recorder {
    */
   declare(suite, title, locate) {
     const key = this.#keyFor([...suite, title].join(' > '));
-    const attempts = this.#plan(key, `${this.file}::${key}`);
+    const attempts = this.#plan(key);
     this.#planned.push(...attempts);
     if (!this.repeating) {
       const place = locate();
@@ -75,7 +75,7 @@ class Recorder {
     this.#reportShared();
     this.#running = attempt;
     this.#guards.begin(`${this.file}::${attempt.key}`, attempt.mutant);
-    this.#emit('begin', { key: attempt.key, series: attempt.series });
+    this.#emit('begin', { key: attempt.key, rerun: attempt.rerun });
     this.#startedAt = now();
   }
 
@@ -118,10 +118,10 @@ class Recorder {
    */
   #close(attempt, ending, details) {
     attempt.over = true;
-    this.#emit('end', { key: attempt.key, series: attempt.series, ...ending, ...details });
+    this.#emit('end', { key: attempt.key, rerun: attempt.rerun, ...ending, ...details });
     const controlFailed = attempt.mutant?.guard === 0 && ending.status !== 'passed';
     if (this.repeating && (controlFailed || ending.status === 'timeout')) {
-      for (const other of this.#planned) other.over ||= other.series === attempt.series;
+      for (const other of this.#planned) other.over ||= other.rerun === attempt.rerun;
     }
   }
 
@@ -135,17 +135,16 @@ class Recorder {
 
   /**
    * @param {string} key
-   * @param {string} id
    * @returns {Attempt[]}
    */
-  #plan(key, id) {
-    const { series, skip } = this.job;
-    if (series) {
-      return series
-        .filter(({ test }) => test === id)
-        .flatMap(({ index, mutants }) => mutants.map((mutant) => ({ key, mutant, series: index })));
+  #plan(key) {
+    const { reruns, skip } = this.job;
+    if (reruns) {
+      return reruns
+        .filter((rerun) => rerun.file === this.file && rerun.key === key)
+        .flatMap(({ number, mutants }) => mutants.map((mutant) => ({ key, mutant, rerun: number })));
     }
-    return skip?.includes(id) ? [] : [{ key, series: -1 }];
+    return skip?.includes(`${this.file}::${key}`) ? [] : [{ key, rerun: 0 }];
   }
 
   #reportShared() {

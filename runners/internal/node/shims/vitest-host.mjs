@@ -4,7 +4,6 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { emit, emitList, nameOf, serve } from './job.cjs';
-import { keepSpareWorker } from './vitest-spare.mjs';
 
 /** @typedef {import('./job.cjs').Job} Job */
 
@@ -60,7 +59,7 @@ function byFile(found) {
 function configure(config, job, ownWorkers) {
   const workers = Math.min(job.workers, ownWorkers);
   // Repeats share a worker, which the runner resets between files: starting one costs more than most files do.
-  Object.assign(config, { runner: RUNNER, isolate: !job.series, includeTaskLocation: !job.series, bail: 0 });
+  Object.assign(config, { runner: RUNNER, isolate: !job.reruns, includeTaskLocation: !job.reruns, bail: 0 });
   Object.assign(config, { maxWorkers: workers, minWorkers: 1, fileParallelism: workers > 1 });
   config.sequence.shuffle = false;
 }
@@ -68,14 +67,11 @@ function configure(config, job, ownWorkers) {
 serve(async (first) => {
   Object.assign(process.env, { TEST: 'true', VITEST: 'true', NODE_ENV: process.env.NODE_ENV ?? 'test' });
   process.env.GUTCHECK_VITEST = JSON.stringify([entryPoint(first.module, '.'), entryPoint(first.module, './runners')]);
-  let running = first;
-  keepSpareWorker(() => running);
   const { vitest, found } = await createVitest(first);
   const specifications = byFile(found);
   const configs = [vitest.config, ...vitest.projects.map((/** @type {any} */ project) => project.config)];
   const ownWorkers = Math.min(...configs.map((config) => (config.fileParallelism === false ? 1 : Number(config.maxWorkers) || Infinity)));
   return async (job) => {
-    running = job;
     if (job.list) return emitList(job, [...specifications.keys()]);
     for (const config of configs) configure(config, job, ownWorkers);
     const wanted = [...specifications].filter(([file]) => job.files.includes(nameOf(job, file)));

@@ -87,7 +87,7 @@ export default class RecordingRunner extends TestRunner {
   /** @param {any} test */
   onAfterRunTask(test) {
     this.#recorder.end(endingOfTest(test));
-    // Vitest would map the stack of each of a series' many failures to its source, and nobody reads those.
+    // Vitest would map the stack of each of a rerun's many failures to its source, and nobody reads those.
     if (this.#recorder.repeating) test.result.errors &&= [];
     return super.onAfterRunTask?.(test);
   }

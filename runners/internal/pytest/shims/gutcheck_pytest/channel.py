@@ -1,4 +1,4 @@
-"""The link to gutcheck, and the jobs that come over it."""
+"""The link to gutcheck, and the jobs that come over it. Package host describes the events."""
 
 from __future__ import annotations
 
@@ -7,33 +7,27 @@ import os
 from typing import TypedDict, cast
 
 
-class Attempt(TypedDict):
-    """One run of a test in a series."""
+class Rerun(TypedDict):
+    """One test, to be run once for each mutant."""
 
-    folder: str
-    label: str
-    control: bool
-
-
-class Series(TypedDict):
-    """One test, to be run several times in a row."""
-
+    number: int
     file: str
     key: str
-    attempts: list[Attempt]
+    mutants: list[dict[str, object]]
 
 
 class Job(TypedDict):
     """One request. Paths are relative to the copy, with forward slashes, except those of run folders."""
 
-    mode: str  # "list", "run" or "rerun"
     files: list[str]
     nested: list[str]  # the folders of other projects
     guarded: list[str]
     folder: str
     joint: bool  # all files run in one process
-    apart: bool  # each attempt of a series runs in a process of its own
-    series: list[Series]
+    apart: bool  # each attempt of a rerun has a process of its own
+    reruns: list[Rerun]
+    folders: list[list[str]]  # the run folder for each mutant of each rerun
+    list: bool  # asks only for the names of the test files
 
 
 class Channel:
@@ -52,10 +46,11 @@ class Channel:
         line = self._jobs.readline()
         if not line:
             return None
-        return cast("Job", {"files": [], "nested": [], "guarded": [], "series": [], **json.loads(line)})
+        lists: dict[str, object] = {"files": [], "nested": [], "guarded": [], "reruns": [], "folders": []}
+        return cast("Job", {**lists, **json.loads(line)})
 
     def send(self, event: str, **facts: object) -> None:
         """Write an event. It starts a new line, in case a killed process left half of one."""
-        data = f"\n{self._dumps({'event': event, **facts})}\n".encode()
+        data = f"\n{self._dumps({'gutcheck': event, **facts})}\n".encode()
         while data:
             data = data[self._write(self._events, data) :]

@@ -24,13 +24,14 @@ class Collection:
     """A pytest plugin that collects a job's tests and names them."""
 
     def __init__(self, job: Job, channel: Channel) -> None:
-        self._listing = job["mode"] == "list"
+        self._listing = job["list"]
         self._channel = channel
         self._files = set(job["files"])
         self._nested = set(job["nested"])
         self._folders = {str(folder) for file in self._files for folder in PurePosixPath(file).parents}
-        self._titles = {series["key"].partition("[")[0].rpartition("::")[2] for series in job["series"]}
+        self._titles = {rerun["key"].partition("[")[0].rpartition("::")[2] for rerun in job["reruns"]}
         self._collectors: dict[str, str] = {}
+        self._found: list[str] = []
         self.items: dict[tuple[str, str], pytest.Item] = {}
 
     def _is_unwanted(self, path: object) -> bool | None:
@@ -53,23 +54,22 @@ class Collection:
         if not isinstance(collector, pytest.File) or isinstance(collector, pytest.Package) or name in self._files:
             return None
         if self._listing and name and _may_hold_tests(collector):
-            self._channel.send("file", file=name)
+            self._found.append(name)
         return CollectReport(collector.nodeid, "passed", None, [])
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_pycollect_makeitem(self, name: str, obj: object) -> list[pytest.Item] | None:
-        """Spare a rerun the cases of all the other test functions."""
+        """In a rerun, leave out the cases of all the other test functions."""
         return [] if self._titles and type(obj) is FunctionType and name not in self._titles else None
 
     def pytest_collectreport(self, report: CollectReport) -> None:
         """Report a file or folder that did not load."""
         if report.failed:
-            self._channel.send("broken", file=self._collectors.get(report.nodeid, ""), text=report.longreprtext)
+            self._channel.send("broken", file=self._collectors.get(report.nodeid, ""), message=report.longreprtext)
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         """Key each test by its place among its function's cases: their ids may hold a time or an address."""
         cases: collections.Counter[tuple[str, str]] = collections.Counter()
-        tests = []
         for item in session.items:
             file = _path(item)
             suite = [node.name for node in item.listchain() if isinstance(node, pytest.Class)]
@@ -79,11 +79,12 @@ class Collection:
             if title != item.name or cases[file, key] > 1:
                 key += f"[{cases[file, key]}]"
             self.items[file, key] = item
-            declared_in, line = _definition(item, title)
-            name = "::".join([*suite, item.name])
-            tests.append({"file": file, "key": key, "name": name, "title": title, "suite": suite, "line": line})
-            tests[-1]["declaredIn"] = "" if declared_in == file else declared_in
-        self._channel.send("collected", tests=tests)
+            if not self._titles:
+                home, line = _definition(item, title)
+                name, place = "::".join([*suite, item.name]), {"line": line, "declaredIn": "" if home == file else home}
+                self._channel.send("test", file=file, key=key, name=name, title=title, suite=suite, **place)
+        files = self._found if self._listing else [file for file, _ in self.items]
+        self._channel.send("list", files=list(dict.fromkeys(files)))
 
 
 def _may_hold_tests(collector: Any) -> bool:

@@ -27,6 +27,7 @@ class Guards:
         boot = COPY / ".gutcheck-python" / "runtime" / "boot.py"
         self._runtime: Any = None
         self.folder = self.label = ""
+        self.file = ""  # of the latest test to begin
         if boot.exists():
             self._runtime = sys.modules.get("_gutcheck") or runpy.run_path(str(boot))["runtime"]
             self._runtime.on_endless(give_up)

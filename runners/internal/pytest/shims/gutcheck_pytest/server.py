@@ -44,7 +44,7 @@ class Server:
         if failure is not None:
             cause = failure[1].__cause__ or failure[1]
             text = "".join(traceback.format_exception(type(cause), cause, cause.__traceback__, limit=-3))
-            self.channel.send("broken", file="", text=f"{failure[1]}\n{text}")
+            self.channel.send("broken", file="", message=f"{failure[1]}\n{text}")
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_cmdline_main(self, config: pytest.Config) -> Generator[None, Any, None]:
@@ -61,7 +61,10 @@ class Server:
         # A plugin that imports the project would carry unmutated results into every job.
         is_clean = not any(relative(module_file(name)) for name in list(sys.modules) if "_gutcheck" not in name)
         warm = self._warm and is_clean and can_fork()
-        self.channel.send("ready", warm=warm)
+        self.channel.next_job()  # the first is empty
+        if warm:
+            self.channel.send("warm")
+        self.channel.send("done")
         gc.freeze()  # collections in a fork would copy every page
         while True:
             job = self.channel.next_job()
@@ -75,7 +78,7 @@ class Server:
             self.channel.send("done")
 
     def _give_up(self) -> NoReturn:
-        self.channel.send("endless")
+        self.channel.send("stalled", file=self.guards.file)
         os._exit(1)
 
 

@@ -21,7 +21,7 @@ from .collection import Collection
 from .guards import Guards, strays
 from .outcome import Outcome, failure_text
 
-# Session fixtures that take longer than this many seconds are kept for the next file or series.
+# Session fixtures that take longer than this many seconds are kept for the next file or rerun.
 _SLOW_SET_UP = 0.3
 # In a tuple, where libraries that freeze the time do not replace it.
 _CLOCK = (time.perf_counter,)
@@ -37,12 +37,14 @@ def can_fork() -> bool:
 class Step(NamedTuple):
     """One run of one test. The steps of a batch share a process."""
 
-    item: Any
+    file: str
+    key: str
     batch: object
     folder: str
     label: str
+    rerun: int = 0
     control: bool = False
-    series_end: int = 0  # the index of the first step after its series
+    rerun_end: int = 0  # the index of the first step after its rerun
 
 
 def _has_mutable_case(item: Any) -> bool:
@@ -67,6 +69,7 @@ class Workers:
         self._steps: list[Step] = []
         self._outcome = Outcome()
         self._fixture_labels: dict[object, str] = {}
+        self._labels: list[str] = []  # of the shared fixtures that the running test uses
         self._session_seconds = 0.0
         self._strays: dict[str, str] = {}
         # The next step to take, in memory that forks share: it is right even if the worker is killed.
@@ -90,17 +93,15 @@ class Workers:
 
     def _plan(self) -> list[Step]:
         job, items = self._job, self._collection.items
-        steps = []
-        if job["mode"] == "run":
-            for (file, key), item in items.items():
-                steps.append(Step(item, job["joint"] or file, job["folder"], f"{file}::{key}"))
-        for series in job["series"]:
-            if (series["file"], series["key"]) not in items:
-                continue
-            item, end = items[series["file"], series["key"]], len(steps) + len(series["attempts"])
-            for attempt in series["attempts"]:
-                batch = attempt["label"] if job["apart"] or _has_mutable_case(item) else series["file"]
-                steps.append(Step(item, batch, attempt["folder"], attempt["label"], attempt["control"], end))
+        if not job["reruns"]:
+            return [Step(file, key, job["joint"] or file, job["folder"], f"{file}::{key}") for file, key in items]
+        steps: list[Step] = []
+        for rerun, folders in zip(job["reruns"], job["folders"]):
+            file, key, end = rerun["file"], rerun["key"], len(steps) + len(folders)
+            for mutant, folder in zip(rerun["mutants"], folders if (file, key) in items else []):
+                label = f"{file}::{key} run {len(steps)}"
+                batch = label if job["apart"] or _has_mutable_case(items[file, key]) else file
+                steps.append(Step(file, key, batch, folder, label, rerun["number"], mutant["guard"] == 0, end))
         return steps
 
     def _work_and_exit(self, session: pytest.Session) -> None:
@@ -116,23 +117,25 @@ class Workers:
             os._exit(0)
 
     def _work(self, session: Any, *, alone: bool) -> None:
-        steps, repeating = self._steps, self._job["mode"] == "rerun"
+        steps, repeating = self._steps, bool(self._job["reruns"])
         first = self._next[0]
         while self._next[0] < len(steps):
             index = self._next[0]
             step = steps[index]
             following = steps[index + 1] if index + 1 < len(steps) else None
             continues = following is not None and following.batch == step.batch
-            self._next[0] = step.series_end or index + 1  # if this process dies, the rest of a series is dropped
-            # With the session as the next item, all but its own fixtures are torn down.
-            self._take(step, following.item if following and continues and not repeating else session)
-            if step.control and self._outcome.status != "passed":
+            self._next[0] = step.rerun_end or index + 1  # if this process dies, the rest of a rerun is dropped
+            seconds = self._take(step, following if continues and not repeating else None, session)
+            outcome, rerun = self._outcome, step.rerun
+            if step.control and outcome.status != "passed":
                 continues = False
-                if index > first and steps[index - 1].series_end == index and not alone:
-                    self._next[0] = index  # the series before may have spoilt this process
-                    self._session_seconds = 0.0
+                if index > first and steps[index - 1].rerun_end == index and not alone:
+                    # The rerun before may have spoilt this process, so this attempt counts for none.
+                    self._next[0], self._session_seconds, rerun = index, 0.0, 0
             else:
                 self._next[0] = index + 1
+            facts = {"status": outcome.status, "message": outcome.message, "milliseconds": 1000 * seconds}
+            self._channel.send("end", file=step.file, key=step.key, rerun=rerun, labels=self._labels, **facts)
             keeps_session = self._session_seconds > _SLOW_SET_UP and self._next[0] < len(steps)
             if (repeating or not continues) and not keeps_session:
                 self._end_session(session)
@@ -146,31 +149,32 @@ class Workers:
         found = strays(self._job["guarded"], Path(session.config.invocation_params.dir))
         if found and not self._strays:
             self._strays = found
-            self._channel.send("stray", origins=found)
+            self._channel.send("stray", detail=found)
 
-    def _take(self, step: Step, following: Any) -> None:
-        item = step.item
-        self._channel.send("start", label=step.label)
-        self._outcome = Outcome()
+    def _take(self, step: Step, following: Step | None, session: Any) -> float:
+        items: dict[tuple[str, str], Any] = self._collection.items
+        item = items[step.file, step.key]
+        self._channel.send("begin", file=step.file, key=step.key, rerun=step.rerun, labels=[step.label])
+        self._outcome, self._labels, self._guards.file = Outcome(), [], step.file
         self._guards.attach(step.folder, step.label)
         if isinstance(item, pytest.Function):
             vars(item)["repr_failure"] = failure_text
         examples = getattr(item, "dtest", None)
         names = dict(examples.globs) if examples is not None else {}
-        started = _CLOCK[0]()
-        item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+        # With the session as the next item, all but its own fixtures are torn down.
+        next_item, started = items[following.file, following.key] if following else session, _CLOCK[0]()
+        item.config.hook.pytest_runtest_protocol(item=item, nextitem=next_item)
         seconds = _CLOCK[0]() - started
         if examples is not None:
             examples.globs.update(names)  # doctest empties them
-        outcome = self._outcome
-        self._channel.send("end", label=step.label, status=outcome.status, text=outcome.message, seconds=seconds)
+        return seconds
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_fixture_setup(self, fixturedef: Any) -> Generator[None, Any, None]:
         """Give a fixture that tests share a label of its own, so that each of them is credited with its hits."""
         guards, started = self._guards, _CLOCK[0]()
         label = guards.label
-        is_shared = fixturedef.scope != "function" and self._job["mode"] == "run"
+        is_shared = fixturedef.scope != "function" and not self._job["reruns"]
         if is_shared:
             self._fixture_labels[fixturedef] = f"fixture {fixturedef.argname} {started}"
             guards.attach(guards.folder, self._fixture_labels[fixturedef])
@@ -188,9 +192,7 @@ class Workers:
             self._outcome.raised(call.excinfo.value, self._guards.loaded())
         if call.when == "teardown":
             used = getattr(getattr(item, "_request", None), "_fixture_defs", {}).values()
-            labels = [self._fixture_labels[fixture] for fixture in used if fixture in self._fixture_labels]
-            if labels:
-                self._channel.send("fixtures", label=self._guards.label, labels=labels)
+            self._labels = [self._fixture_labels[fixture] for fixture in used if fixture in self._fixture_labels]
 
     def pytest_runtest_logreport(self, report: Any) -> None:
         """Add a report to the running test's outcome."""

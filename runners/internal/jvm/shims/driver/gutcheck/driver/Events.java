@@ -22,6 +22,9 @@ final class Events {
     private final File runFolder = new File(System.getenv("GUTCHECK_RUN"));
     private Request request;
     private long started;
+    private String running;
+    /** Whether a test ran out of time or memory, and may have left a thread behind. */
+    private boolean spent;
 
     void ready() {
         emit("done", "");
@@ -37,13 +40,14 @@ final class Events {
 
     /** The name is the runner's own. The class is that of the instance, and the owner declares the method. */
     void found(String key, String name, String className, String owner, String method) {
-        emit("found", member("key", key) + member("name", name) + member("class", className) + member("owner", owner)
-                + member("method", method));
+        emit("test", member("key", key) + member("name", name) + ",\"detail\":{\"class\":" + Json.quote(className)
+                + member("owner", owner) + member("method", method) + "}");
     }
 
     void started(String key) {
         forwardChildren();
-        emit("start", member("key", key));
+        running = key;
+        emit("begin", member("key", key));
         turn(request.one(request.has("sample " + key) ? "sample " + key : "sample"));
         started = System.nanoTime();
     }
@@ -63,24 +67,33 @@ final class Events {
     }
 
     void broken(Throwable failure) {
-        emit("broken", member("status", status(failure)) + member("message", describe(failure)));
+        if (running != null) {
+            ended(running, failure);
+        } else {
+            spent |= status(failure).equals("timeout");
+            emit("broken", member("message", describe(failure)));
+        }
     }
 
     void done() {
         forwardChildren();
-        emit("done", "");
+        emit("finish", "");
+        emit("done", ",\"spent\":" + spent);
     }
 
     private void end(String key, String status, String message) {
         long nanos = started == 0 ? 0 : System.nanoTime() - started;
         started = 0;
+        running = null;
+        spent |= status.equals("timeout");
         forwardChildren();
-        emit("end", member("key", key) + member("status", status) + member("message", message) + ",\"nanos\":" + nanos);
+        emit("end", member("key", key) + member("status", status) + member("message", message)
+                + ",\"milliseconds\":" + nanos / 1e6);
         turn(request.one("sample"));
     }
 
     private void turn(String sample) {
-        Guards.begin(new Turn(request.one("mutant"), sample, true, members -> emit("hit", ",\"hit\":{" + members + "}")));
+        Guards.begin(new Turn(request.one("mutant"), sample, true, members -> emit("hit", ",\"detail\":{" + members + "}")));
     }
 
     /** A test that ran out of time or memory says nothing of the value that it was given. */
@@ -122,7 +135,7 @@ final class Events {
         for (File file : files == null ? new File[0] : files) {
             try {
                 for (String hit : Files.readAllLines(file.toPath())) {
-                    emit("hit", ",\"hit\":" + hit);
+                    emit("hit", ",\"detail\":" + hit);
                 }
                 Files.delete(file.toPath());
             } catch (IOException unreadable) {

@@ -35,7 +35,7 @@ public final class Main {
         events.ready();
         ClassLoader loader = ClassLoader.getSystemClassLoader();
         for (Request request = Request.read(input); request != null; request = Request.read(input)) {
-            if (request.has("reload")) {
+            if (request.one("reload").equals("true")) {
                 loader = new ProjectLoader(settings.all("project"));
                 restoreDefaults();
             }

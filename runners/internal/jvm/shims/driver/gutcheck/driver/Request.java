@@ -2,14 +2,13 @@ package gutcheck.driver;
 
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** One line of input: names and values, written as a URL's query. */
+/** One job: a line of JSON, of which only the lists of strings are read, by their names. */
 final class Request {
     private final Map<String, List<String>> values = new HashMap<>();
 
@@ -22,16 +21,42 @@ final class Request {
             return null;
         }
         Request request = new Request();
-        for (String pair : line.split("&")) {
-            String[] halves = pair.split("=", 2);
-            request.values.computeIfAbsent(URLDecoder.decode(halves[0], "UTF-8"), name -> new ArrayList<>())
-                    .add(URLDecoder.decode(halves[1], "UTF-8"));
+        List<String> list = null;
+        String name = "";
+        for (int at = 0; at < line.length(); at++) {
+            if (line.charAt(at) == '[') {
+                request.values.put(name, list = new ArrayList<>());
+            } else if (line.charAt(at) == ']') {
+                list = null;
+            } else if (line.charAt(at) == '"') {
+                StringBuilder text = new StringBuilder();
+                at = unquote(line, at + 1, text);
+                name = text.toString();
+                if (list != null) {
+                    list.add(name);
+                }
+            }
         }
         return request;
     }
 
+    /** Appends the text of a JSON string, and returns the place of its closing quote. */
+    private static int unquote(String line, int at, StringBuilder text) {
+        for (; line.charAt(at) != '"'; at++) {
+            if (line.charAt(at) != '\\') {
+                text.append(line.charAt(at));
+            } else if (line.charAt(++at) == 'u') {
+                text.append((char) Integer.parseInt(line.substring(at + 1, at + 5), 16));
+                at += 4;
+            } else {
+                text.append("\"\\/\b\f\n\r\t".charAt("\"\\/bfnrt".indexOf(line.charAt(at))));
+            }
+        }
+        return at;
+    }
+
     boolean has(String name) {
-        return values.containsKey(name);
+        return !all(name).isEmpty();
     }
 
     List<String> all(String name) {
