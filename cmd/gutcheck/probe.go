@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -59,8 +60,8 @@ func setupProbe(flags *pflag.FlagSet) action {
 			return runExplain(ctx, c, cfg, out, *explain)
 		}
 		result, err := runProbe(ctx, c, cfg)
-		if err == nil {
-			err = out.write(c, report.FromRun(result), cfg)
+		if err == nil || result.Unfinished { // after Ctrl-C, what is known so far
+			err = errors.Join(err, out.write(c, report.FromRun(result), cfg))
 		}
 		if err != nil {
 			return exitError, err

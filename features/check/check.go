@@ -11,7 +11,7 @@ import (
 	"gutcheck/probe"
 )
 
-// Run probes the changes and marks the findings that are settled. An error means that the probe could not run.
+// Run probes the changes and marks the findings that are settled. Its error is that of probe.Run.
 func Run(ctx context.Context, options probe.Options) (probe.Report, error) {
 	repo, err := git.Open(ctx, options.Dir)
 	if err != nil {
@@ -26,13 +26,12 @@ func Run(ctx context.Context, options probe.Options) (probe.Report, error) {
 		return probe.Report{}, err
 	}
 	report, err := probe.Run(ctx, options)
-	if err != nil {
-		return report, errors.Join(err, stuck)
-	}
-	if !narrowed(options) && report.Complete && ctx.Err() == nil {
+	if err == nil && !narrowed(options) && report.Complete {
 		remember(repo, options, report)
 	}
-	decisions.Apply(&report)
+	if decisions.Apply(&report); err != nil {
+		return report, errors.Join(err, stuck)
+	}
 	report.Warnings = append(report.Warnings, staleIgnores(ctx, repo, options, report, decisions.Unmatched(report))...)
 	return report, nil
 }

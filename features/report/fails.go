@@ -33,7 +33,7 @@ func Fails(r probe.Report, failOn []string) (bool, error) {
 		return true, nil
 	}
 	if unsure := ofRule(open, InconclusiveMutant); len(unsure) > 0 {
-		return false, fmt.Errorf("the run is inconclusive: the tests hung or crashed under %s", text.Count(len(unsure), "line mutant"))
+		return false, fmt.Errorf("the run is inconclusive: the tests gave no result for %s", text.Count(len(unsure), "line mutant"))
 	}
 	return false, nil
 }

@@ -172,6 +172,9 @@ func mutantFinding(mutant probe.LineMutant, rule Rule) Finding {
 		Facts: facts(Fact{"edit", editOf(mutant)}, Fact{"inputs", listSome(mutant.Inputs)}, Fact{"why", mutant.Detail}),
 		tests: mutant.CoveredBy,
 	}
+	if mutant.Reason == probe.ReasonNotProbed {
+		f.Message, f.Advice = "No test was run with this edit to the line.", "Run again to carry on, or raise --time-budget."
+	}
 	if mutant.Missing != "" && rule == SurvivedMutant {
 		f.Advice = "Add the missing case: " + mutant.Missing
 	}

@@ -35,7 +35,7 @@ var (
 		"Add a test that fails with this edit.", Error}
 	UncoveredMutant = Rule{"uncovered-mutant", "uncovered", "No test runs this code.",
 		"Add a test that gets here and checks the outcome.", Error}
-	InconclusiveMutant = Rule{"inconclusive-mutant", "inconclusive", "The tests hung or crashed with this edit to the line.",
+	InconclusiveMutant = Rule{"inconclusive-mutant", "inconclusive", "The tests gave no result with this edit to the line.",
 		"Run it again with --isolate. If the edit makes a loop endless, settle it with gutcheck ignore.", Warning}
 	OneSided = Rule{"one-sided", "one-sided", "The tests catch only some wrong results of the function.",
 		"Add a case that pins the exact result, or the opposite outcome.", Warning}

@@ -44,8 +44,10 @@ type Report struct {
 	// Unchecked lists the changed source files in a language that gutcheck does not read, or in a nested repository.
 	Unchecked []string `json:"unchecked,omitempty"`
 	// Complete is false if a cap or the time budget cut the probe short, or a file is unread.
-	Complete bool     `json:"complete"`
-	Warnings []string `json:"warnings,omitempty"`
+	Complete bool `json:"complete"`
+	// Unfinished is set when the probe was stopped with runs left to make. The next one carries on from there.
+	Unfinished bool     `json:"unfinished,omitempty"`
+	Warnings   []string `json:"warnings,omitempty"`
 	// Sources holds the text of each file in Changes and Hollow, so that a saved report renders without the tree.
 	Sources map[string]string `json:"sources,omitempty"`
 	// Memoized is set when the report was remembered and nothing was run.
@@ -238,6 +240,11 @@ type LineMutant struct {
 	CoveredBy []Test   `json:"coveredBy,omitempty"`
 	Inputs    []string `json:"inputs,omitempty"`
 	Missing   string   `json:"missing,omitempty"`
+}
+
+// Hung reports whether the mutant is inconclusive because the tests ran under it, and hung or crashed.
+func (m LineMutant) Hung() bool {
+	return m.Reason == ReasonTimeout || m.Reason == ReasonCrashOnly || m.Reason == ReasonNoEvidence
 }
 
 // SkippedMutant is a line mutant that was not tried.

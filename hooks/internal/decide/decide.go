@@ -159,9 +159,12 @@ func (v *Verdict) weigh(t *task.Task, w work, result probe.Report) error {
 	for _, warning := range result.Warnings {
 		v.note("%s", warning)
 	}
+	v.Unfinished = result.Unfinished
 	if result.Schema != 0 && !result.Complete && v.Outcome == Done {
 		v.Outcome = Unknown
-		if len(result.Unread) == 0 {
+		if v.Unfinished {
+			v.note("Part of the work is not checked yet. The next check carries on from here; for a slow suite, use --require-report.")
+		} else if len(result.Unread) == 0 {
 			v.note("A limit ended the probe early. Raise it, or for a slow suite use --require-report.")
 		}
 	}

@@ -19,7 +19,7 @@ var brokenTest = report.Rule{ID: "broken-test", Label: "failing"}
 func (v *Verdict) weighFindings(w work, result probe.Report, start string) {
 	// The probe compares with a commit. If that is just where the task started, all that it finds is the task's.
 	allOwn := !w.dirty && result.Base == start
-	var earlier, failedBefore, inconclusive []string
+	var earlier, failedBefore, inconclusive, notRun []string
 	for _, f := range report.Findings(result) {
 		if f.Settled != nil {
 			continue
@@ -40,8 +40,12 @@ func (v *Verdict) weighFindings(w work, result probe.Report, start string) {
 				v.hold(f)
 			}
 		case report.InconclusiveMutant:
-			if v.Strict && (allOwn || w.caused(f, result)) {
+			switch {
+			case !v.Strict || (!allOwn && !w.caused(f, result)):
+			case slices.ContainsFunc(result.Mutants, func(m probe.LineMutant) bool { return m.ID == f.ID && m.Hung() }):
 				inconclusive = append(inconclusive, f.ID)
+			default:
+				notRun = append(notRun, f.ID)
 			}
 		}
 	}
@@ -54,9 +58,12 @@ func (v *Verdict) weighFindings(w work, result probe.Report, start string) {
 	if len(inconclusive) > 0 {
 		v.note("%s hung or crashed the tests: %s. %s", text.Count(len(inconclusive), "line mutant"), some(inconclusive),
 			"If the edit makes a loop endless, run gutcheck ignore ID --propose --reason TEXT.")
-		if v.Outcome == Done {
-			v.Outcome = Unknown
-		}
+	}
+	if len(notRun) > 0 {
+		v.note("The tests gave no result for %s: %s.", text.Count(len(notRun), "line mutant"), some(notRun))
+	}
+	if len(inconclusive)+len(notRun) > 0 && v.Outcome == Done {
+		v.Outcome = Unknown
 	}
 }
 

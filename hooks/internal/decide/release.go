@@ -37,7 +37,7 @@ func Release(stops *task.Stops, stop Stop, v Verdict) (why string) {
 		*stops = task.Stops{}
 	}
 	stops.Seen, stops.State, stops.Inputs, stops.Flags = true, stop.State, stop.Inputs, stop.Flags
-	stops.Open, stops.Provisional = v.Titles(), v.RequireReport
+	stops.Open, stops.Provisional = v.Titles(), v.RequireReport || v.Unfinished
 	if v.Outcome != Held {
 		return ""
 	}

@@ -27,6 +27,8 @@ type Verdict struct {
 	Strict  bool    `json:"strict"`
 	// RequireReport is set when the verdict rests on a stored report, and can change while no file does.
 	RequireReport bool `json:"requireReport"`
+	// Unfinished is set when time ran out. The next check carries on from there.
+	Unfinished bool `json:"unfinished,omitempty"`
 	// Summary says in one line what was proven and what was not. It is empty if there was nothing to probe.
 	Summary string `json:"summary"`
 	// Unchecked lists the changed source files that gutcheck does not read.

@@ -104,7 +104,7 @@ func (m *Mutant) noteTest(e *Entry, test *Test, outcome trial.Outcome, anyHit tr
 		hit = anyHit
 	}
 	run := fileRun{Outcome: outcome, reached: reached, standIn: hit.StandIn, alone: e.Alone, depth: e.depth()}
-	if i := slices.IndexFunc(e.Leads, func(lead Lead) bool { return lead.Test == test.ID }); i >= 0 {
+	if i := slices.IndexFunc(e.Leads, func(lead Lead) bool { return lead.Test == test.ID }); i >= 0 && t.coverOf[test] != nil {
 		run.redsNeeded, run.mayWaver = e.Leads[i].Reds, test.failedOnce || (t.IsFunction() && t.coverOf[test].Oracle().Shape != "")
 	}
 	o := m.observation(test)

@@ -46,7 +46,7 @@ func Report(verdicts judge.Verdicts, log *evidence.Log, stop string, flags []str
 	w.warnOfRuns()
 	if stop != "" {
 		w.warn("%s before every test was run", stop)
-		report.Complete = schedule.Decided(log)
+		report.Complete, report.Unfinished = schedule.Decided(log), true
 	}
 	for _, function := range verdicts.Functions {
 		report.Changes = append(report.Changes, w.row(function))

@@ -27,7 +27,7 @@ var wordings = map[result.Reason]struct{ detail, advice string }{
 	result.ReasonTimeout:         {"Its tests hang when it is broken, and a time-out proves nothing.", "Add a test that calls it directly and asserts what it gives."},
 	result.ReasonFlaky:           {"A test of it does not give the same result twice.", "Make that test pass when it is run again in the same folder."},
 	result.ReasonFailing:         {"A test that reaches it fails with no mutant.", "Get that test to pass, then run again."},
-	result.ReasonNotProbed:       {"A cap or the time budget ended the probe first.", "Raise --max-probes or --time-budget, or narrow the diff."},
+	result.ReasonNotProbed:       {"A cap or the time budget ended the probe first.", "Run again to carry on, raise --max-probes or --time-budget, or narrow the diff."},
 	result.ReasonNoRunner:        {"", "Install the runner, name it with --runner, or give --test-command."},
 	result.ReasonNotBuilt:        {"", "Turn that on in the environment, or give a --test-command that does."},
 	result.ReasonNoGuard:         {"", "Check its tests by reading them."},
