@@ -13,8 +13,8 @@ import (
 	"gutcheck/features/settle"
 	"gutcheck/internal/source"
 	"gutcheck/internal/store"
-	"gutcheck/internal/unchecked"
 	"gutcheck/langs/inventory"
+	"gutcheck/langs/unchecked"
 )
 
 // ConfigFile holds the gate's settings, at the root.

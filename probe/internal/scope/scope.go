@@ -9,9 +9,9 @@ import (
 
 	"gutcheck/internal/source"
 	"gutcheck/internal/text"
-	"gutcheck/internal/unchecked"
 	"gutcheck/langs"
 	"gutcheck/langs/catalog"
+	"gutcheck/langs/unchecked"
 )
 
 // Change is what differs from the base.
