@@ -2,8 +2,8 @@
 // The folder protocol of internal/trial/protocol.go. A file that cannot be read or written is no error here:
 // no hits is no evidence, and a guard must never throw into the code that it watches.
 
+const { existsSync, openSync, readFileSync, unlinkSync, writeSync } = require('./disk.cjs');
 // Taken at load, before a test can mock them.
-const { existsSync, openSync, readFileSync, unlinkSync, writeSync } = require('node:fs');
 const { parse, stringify } = JSON;
 
 /** @typedef {import('./types').Hit} Hit */
@@ -103,4 +103,4 @@ class Folder {
   }
 }
 
-module.exports = { Folder, currentFolder, readJSON };
+module.exports = { Folder, currentFolder, readJSON, readText };

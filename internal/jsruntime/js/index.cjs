@@ -3,6 +3,7 @@
 // Left alone, it follows the folder protocol of internal/trial. A runner's shim calls drive, and then begin and end.
 
 const { Folder, currentFolder, readJSON } = require('./folder.cjs');
+const { bequeath, inherit } = require('./inherit.cjs');
 const { Scope } = require('./scope.cjs');
 
 /** @typedef {import('./types').Mutant} Mutant */
@@ -24,7 +25,10 @@ let globals = [];
 /** @type {Map<string, Record<string, import('./types').Hit>>} each test's hits in its last unmutated run */
 const traces = new Map();
 
-let folder = new Folder(process.env[RUN] || currentFolder(table.state));
+const fromEnvironment = { run: process.env[RUN] ?? '', test: process.env[TEST] ?? '', rerun: process.env[RERUN] ?? '' };
+const given = (fromEnvironment.run ? undefined : inherit(table.state)) ?? fromEnvironment;
+
+let folder = new Folder(given.run || currentFolder(table.state));
 let outer = ownScope();
 let scope = outer;
 let test = '';
@@ -32,9 +36,9 @@ let rerunFile = '';
 
 /** The scope of a process that no shim drives. */
 function ownScope() {
-  const name = process.env[TEST] ?? '';
+  const name = given.test;
   /** @type {{mutant: Mutant, file: string} | undefined} */
-  const rerun = process.env[RERUN] ? JSON.parse(process.env[RERUN]) : undefined;
+  const rerun = given.rerun ? JSON.parse(given.rerun) : undefined;
   const mutant = rerun?.mutant ?? folder.mutant;
   return new Scope(guards, mutant, samplesFor(name, mutant), folder.writer(name, rerun?.file));
 }
@@ -69,6 +73,17 @@ function publish(name, value) {
 }
 
 /**
+ * Tells child processes which test they are part of.
+ * @param {string} name "" outside any
+ * @param {string} rerun
+ */
+function announce(name, rerun) {
+  publish(TEST, name);
+  publish(RERUN, rerun);
+  bequeath(table.state, { run: folder.path, test: name, rerun });
+}
+
+/**
  * Lets the guards of a realm find the run-time, and builds their wrong values in that realm.
  * @param {any} global
  */
@@ -91,6 +106,7 @@ function drive(path) {
   if (path) {
     folder = new Folder(path);
     publish(RUN, path);
+    bequeath(table.state, { run: path, test: '', rerun: '' });
   } else if (!outer.write) {
     return;
   }
@@ -108,11 +124,10 @@ function begin(name, mutant) {
   test = name;
   scope = new Scope(guards, active, samples);
   rerunFile = mutant ? folder.nextRerunFile() : '';
-  publish(TEST, name);
-  if (!rerunFile) return publish(RERUN, '');
+  if (!rerunFile) return announce(name, '');
   const sample = samples.find((each) => each.shapes) ?? samples[0];
   const fits = JSON.stringify(sample ?? null).length < MAX_VARIABLE;
-  publish(RERUN, JSON.stringify({ mutant: { ...active, sample: fits ? sample : null }, file: rerunFile }));
+  announce(name, JSON.stringify({ mutant: { ...active, sample: fits ? sample : null }, file: rerunFile }));
 }
 
 /**
@@ -125,8 +140,7 @@ function end() {
   if (rerunFile) folder.collect(rerunFile, report.hits);
   if (!scope.mutant.guard) traces.set(test, report.hits);
   scope = outer;
-  publish(TEST, '');
-  publish(RERUN, '');
+  announce('', '');
   return report;
 }
 

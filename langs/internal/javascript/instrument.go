@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"gutcheck/internal/jsruntime"
@@ -82,15 +83,24 @@ func (w *rewriter) apply(runtime string) ([]byte, error) {
 // since a function may be sent elsewhere as text.
 const enter = "__gutcheckEnter"
 
+// declaresGlobalThis errs towards a match, which costs nothing unless code may not be made from strings.
+var declaresGlobalThis = regexp.MustCompile(`\b(var|let|const|function|class|enum|namespace|import|as)\s+globalThis\b|[{,]\s*globalThis\s*[,}=]`)
+
 // loader declares enter. A declaration is hoisted, so it works from the last line, and in a cycle of imports.
 // It names no import or require, which bundlers and mocks would follow. Jest's sandbox has a copy of process that
-// leads to its own module registry, so the real one comes from the main context.
+// leads to its own module registry, so the real one comes from the main context. If mock-fs hides the run-time,
+// it is loaded as disk.cjs reads files.
 func (w *rewriter) loader(runtime string) string {
 	path, _ := json.Marshal(runtime) // a string always can be
-	return fmt.Sprintf(`;function %[1]s(id,args%[3]s,self%[3]s)%[4]s{var g=globalThis;`+
-		`if(!g.__gutcheck&&!%[1]s.tried){%[1]s.tried=true;try{var p=g.process;`+
-		`(p.getBuiltinModule?p.getBuiltinModule("vm").runInThisContext("process").getBuiltinModule("module"):p.mainModule.constructor)`+
-		`.createRequire(%[2]s)(%[2]s).install(g)}catch(e){}}`+
+	global := "globalThis"
+	if declaresGlobalThis.Match(w.content) || !w.isGlobal(global) {
+		global = fmt.Sprintf(`%s.global||(%[1]s.global=(function(){}).constructor("return this")())`, enter)
+	}
+	return fmt.Sprintf(`;function %[1]s(id,args%[3]s,self%[3]s)%[4]s{var g=%[5]s;`+
+		`if(!g.__gutcheck&&!%[1]s.tried){%[1]s.tried=true;try{var p=g.process,`+
+		`load=function(){(p.getBuiltinModule?p.getBuiltinModule("vm").runInThisContext("process").getBuiltinModule("module"):p.mainModule.constructor)`+
+		`.createRequire(%[2]s)(%[2]s).install(g)};`+
+		`try{load()}catch(e){var b=p.binding("fs"),m=b._mockedBinding;if(m)try{delete b._mockedBinding;load()}finally{b._mockedBinding=m}}}catch(e){}}`+
 		`return g.__gutcheck?g.__gutcheck(id,args,self):{}}`,
-		enter, path, w.typed("?"), w.typed(":any"))
+		enter, path, w.typed("?"), w.typed(":any"), global)
 }

@@ -95,11 +95,15 @@ func (s suite) flatten(outer []string, file string) []testCase {
 }
 
 var (
-	timedOut  = regexp.MustCompile(`(?i)testTimeoutFailure|Exceeded timeout of|Timeout of \d+ms exceeded|test timed out|test timeout|Timeout >|TimeoutException`)
-	asserted  = regexp.MustCompile(`(?i)assert|expect\(|ComparisonFailure|snapshot|DID NOT RAISE`)
-	exception = regexp.MustCompile(`\b\w+(Error|Exception)\b|\bpanic(:|ked)`)
+	// timedOut and cancelled match the start of a failure's type or text. Further on, an assertion may quote anything.
+	timedOut = regexp.MustCompile(`(?i)^((\w*Error|Failed|panic|thrown): "?)*(testTimeoutFailure|Exceeded timeout of \d|Timeout of \d+ms exceeded|` +
+		`(test|hook) timed out (in|after) \d|test timeout( exceeded|$)|Timeout \(?>|execution (timed out after|exceeded timeout of) \d|` +
+		`(\w+\.)+\w*Timed?OutException(:|$))`)
+	asserted     = regexp.MustCompile(`(?i)assert|expect\(|ComparisonFailure|snapshot|DID NOT RAISE`)
+	isComparison = regexp.MustCompile(`\bERR_ASSERTION\b| ==> expected: <`)
+	exception    = regexp.MustCompile(`\b\w+(Error|Exception)\b|\bpanic(:|ked)`)
 	// cancelled is for a test that a runner gave up on, which says nothing of the mutant.
-	cancelled = regexp.MustCompile(`cancelledByParent|test abort|\(unknown\)`)
+	cancelled = regexp.MustCompile(`^(cancelledByParent|test ?[aA]bort(ed)?$|(=== |--- )?FAIL: .* \(unknown\)$)`)
 )
 
 // longestTest bounds a believable duration. Time limits are made from them, and a clock that was set can give any.
@@ -125,13 +129,12 @@ func (c testCase) outcome() trial.Outcome {
 		outcome.Message = strings.TrimSpace(first.Message + "\n" + outcome.Message)
 	}
 	headline, _, _ := strings.Cut(outcome.Message, "\n")
-	headline = first.Type + " " + headline
 	switch {
-	case timedOut.MatchString(headline):
+	case timedOut.MatchString(first.Type) || timedOut.MatchString(headline) && !isComparison.MatchString(outcome.Message):
 		outcome.Status = trial.TimedOut
-	case cancelled.MatchString(headline):
+	case cancelled.MatchString(first.Type) || cancelled.MatchString(headline):
 		outcome.Status = trial.Unfinished
-	case asserted.MatchString(headline):
+	case asserted.MatchString(first.Type + " " + headline):
 		outcome.Status = trial.Failed
 	case len(c.Failures) == 0 || exception.MatchString(outcome.Message) && !strings.Contains(strings.ToLower(outcome.Message), "assertion"):
 		outcome.Status = trial.Crashed

@@ -68,18 +68,25 @@ func TestCasesAreFoundInTheTree(t *testing.T) {
 
 func TestOutcomes(t *testing.T) {
 	for content, want := range map[string]trial.Status{
-		`<system-out>Error</system-out>`:                                                 trial.Passed,
-		`<flakyFailure message="first try"/>`:                                            trial.Passed,
-		`<skipped type="todo"/><failure/>`:                                               trial.Skipped,
-		`<failure message="assert 1 == 2">x.py:3: AssertionError</failure>`:              trial.Failed,
-		"<failure>Error: \x1b[2mexpect(\x1b[22mreceived).toBe&#27;[2m&#x0;</failure>":    trial.Failed,
-		`<failure message="Failed" type="">cart_test.go:7: got 3</failure>`:              trial.Failed,
-		`<failure message="TypeError: bad operand">assert f() + 1</failure>`:             trial.Crashed,
-		`<failure message="Failed" type="">panic: runtime error: index</failure>`:        trial.Crashed,
-		`<error message="failed on setup"/>`:                                             trial.Crashed,
-		`<failure type="testTimeoutFailure" message="test timed out after 5ms"/>`:        trial.TimedOut,
-		`<failure>Error: thrown: "Exceeded timeout of 5000 ms for a test."</failure>`:    trial.TimedOut,
-		`<failure type="cancelledByParent" message="did not finish before its parent"/>`: trial.Unfinished,
+		`<system-out>Error</system-out>`:                                                      trial.Passed,
+		`<flakyFailure message="first try"/>`:                                                 trial.Passed,
+		`<skipped type="todo"/><failure/>`:                                                    trial.Skipped,
+		`<failure message="assert 1 == 2">x.py:3: AssertionError</failure>`:                   trial.Failed,
+		"<failure>Error: \x1b[2mexpect(\x1b[22mreceived).toBe&#27;[2m&#x0;</failure>":         trial.Failed,
+		`<failure message="Failed" type="">cart_test.go:7: got 3</failure>`:                   trial.Failed,
+		`<failure message="TypeError: bad operand">assert f() + 1</failure>`:                  trial.Crashed,
+		`<failure message="Failed" type="">panic: runtime error: index</failure>`:             trial.Crashed,
+		`<error message="failed on setup"/>`:                                                  trial.Crashed,
+		`<failure type="testTimeoutFailure" message="test timed out after 5ms"/>`:             trial.TimedOut,
+		`<failure>Error: thrown: "Exceeded timeout of 5000 ms for a test."</failure>`:         trial.TimedOut,
+		`<error type="java.util.concurrent.TimeoutException" message="a() timed out"/>`:       trial.TimedOut,
+		`<failure message="Failed: Timeout (&gt;1.0s) from pytest-timeout."/>`:                trial.TimedOut,
+		`<failure type="test timeout"/>`:                                                      trial.TimedOut,
+		`<failure message="expected: &lt;TimeoutException&gt;" type="AssertionFailedError"/>`: trial.Failed,
+		`<failure message="assert 'x' == 'test timed out after 5'"/>`:                         trial.Failed,
+		`<failure message="test timed out after 5ms">code: 'ERR_ASSERTION'</failure>`:         trial.Failed,
+		`<failure message="assert 'x' == 'test abort (unknown)'"/>`:                           trial.Failed,
+		`<failure type="cancelledByParent" message="did not finish before its parent"/>`:      trial.Unfinished,
 	} {
 		cases := parseReport([]byte(`<testsuite><testcase name="t">` + content + `</testcase></testsuite>`))
 		require.Len(t, cases, 1, content)

@@ -53,7 +53,9 @@ function isAssertion(error, message) {
 function endingOf(error) {
   try {
     const message = stripVTControlCharacters(describeError(error));
-    if (TIMEOUT.test(message) || error?.code === 'ERR_MOCHA_TIMEOUT') return { status: 'timeout', message };
+    // An assertion's own message may say anything.
+    const compared = error?.code === 'ERR_ASSERTION' || error?.matcherResult || error?.showDiff === true;
+    if ((!compared && TIMEOUT.test(message)) || error?.code === 'ERR_MOCHA_TIMEOUT') return { status: 'timeout', message };
     return { status: isAssertion(error, message) ? 'failed' : 'crashed', message };
   } catch {
     return { status: 'crashed', message: 'a value was thrown that cannot be read' };

@@ -2,10 +2,11 @@
 'use strict';
 
 // Taken now, since tests replace these with fakes.
-const { openSync, readFileSync, writeSync } = require('node:fs');
 const path = require('node:path');
 const { stringify } = JSON;
 const jobPath = process.env.GUTCHECK_JOB ?? '';
+/** @type {typeof import('../../../../internal/jsruntime/js/disk.cjs')} from the guards' run-time, once the first job has said where that is */
+let disk;
 
 /**
  * @typedef {import('../../../../internal/jsruntime/js/types').Mutant} Mutant
@@ -30,7 +31,9 @@ const jobPath = process.env.GUTCHECK_JOB ?? '';
 
 /** @returns {Job} */
 function currentJob() {
-  return JSON.parse(readFileSync(jobPath, 'utf8'));
+  const job = JSON.parse((disk ?? require('node:fs')).readFileSync(jobPath, 'utf8'));
+  disk ??= require(path.join(path.dirname(job.guards), 'disk.cjs'));
+  return job;
 }
 
 /**
@@ -63,9 +66,9 @@ const descriptors = new Map();
  * @param {{ type: string } & Record<string, unknown>} event
  */
 function emit(job, { type, ...details }) {
-  const descriptor = descriptors.get(job.events) ?? openSync(job.events, 'a');
+  const descriptor = descriptors.get(job.events) ?? disk.openSync(job.events, 'a');
   descriptors.set(job.events, descriptor);
-  writeSync(descriptor, `${stringify({ gutcheck: type, ...details })}\n`);
+  disk.writeSync(descriptor, `${stringify({ gutcheck: type, ...details })}\n`);
 }
 
 /**

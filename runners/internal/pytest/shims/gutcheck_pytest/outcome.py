@@ -11,6 +11,7 @@ from .guards import relative
 _MAX_MESSAGE = 4000
 _ASSERTIONS = {"AssertionError", "Failed", "DocTestFailure", "MultipleDoctestFailures"}
 _TIMEOUTS = {"DeadlineExceeded"}
+_PYTEST_TIMEOUT = ("Timeout >", "Timeout (>")
 
 
 def status_of(error: BaseException, guarded: set[str]) -> str:
@@ -19,7 +20,7 @@ def status_of(error: BaseException, guarded: set[str]) -> str:
     if isinstance(inner, tuple) and inner:  # an exception group
         return status_of(inner[0], guarded)
     names = {cls.__name__ for cls in type(error).__mro__}
-    if names & _TIMEOUTS or ("Failed" in names and str(error).startswith("Timeout")):
+    if names & _TIMEOUTS or ("Failed" in names and str(error).startswith(_PYTEST_TIMEOUT)):
         return "timeout"
     if isinstance(error, MemoryError):
         return ""

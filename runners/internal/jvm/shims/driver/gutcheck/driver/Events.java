@@ -105,7 +105,7 @@ final class Events {
             if (cause instanceof OutOfMemoryError || type.equals("TestTimedOutException")
                     || type.equals("UncompletedCoroutinesError")
                     || cause instanceof TimeoutException && message.contains(" timed out after ")
-                    || message.contains("execution timed out after ") || message.contains("execution exceeded timeout ")) {
+                    || message.matches("(?s)(.* ==> )?execution (timed out after|exceeded timeout of) \\d[^<>]*")) {
                 return "timeout";
             }
         }
