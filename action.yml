@@ -61,7 +61,7 @@ runs:
         GOWORK: "off"
       run: go -C "$GITHUB_ACTION_PATH" build -o "$RUNNER_TEMP/gutcheck-bin/" ./cmd/gutcheck
 
-    # Inputs arrive through the environment, so that they stay text.
+    # Inputs arrive through the environment, so that they stay text. A machine that cannot confine the tests is thrown away after.
     - id: probe
       if: inputs.reports == ''
       shell: bash
@@ -72,7 +72,7 @@ runs:
         INPUT_SHARD: ${{ inputs.shard }}
       run: |
         report="$RUNNER_TEMP/gutcheck-report/run${INPUT_SHARD//\//-of-}.json"
-        "$RUNNER_TEMP/gutcheck-bin/gutcheck" action probe --output="$report" \
+        "$RUNNER_TEMP/gutcheck-bin/gutcheck" action probe --unconfined --output="$report" \
           ${INPUT_SINCE:+"--since=$INPUT_SINCE"} ${INPUT_MAX_PROBES:+"--max-probes=$INPUT_MAX_PROBES"} \
           ${INPUT_SHARD:+"--shard=$INPUT_SHARD"} -- "$INPUT_PATH"
         echo "report=$report" >>"$GITHUB_OUTPUT"

@@ -5,6 +5,8 @@ gutcheck:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   variables:
     GIT_DEPTH: "0"
+    # Go on if the container cannot confine the tests: it is thrown away after the job.
+    GUTCHECK_UNCONFINED: "1"
   script:
     # A merged-results pipeline sets the target's commit. A plain one has only the base of the diff.
     - base="${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}"

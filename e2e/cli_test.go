@@ -109,7 +109,7 @@ func TestAnInterruptLeavesNothingBehind(t *testing.T) {
 	repo, pidFile := fixture.New(t, cartProject), filepath.Join(t.TempDir(), "pid")
 	repo.Write("test/cart.test.js", repo.Read("test/cart.test.js")+`import fs from "node:fs";
 test("waits", () => { fs.writeFileSync(`+strconv.Quote(pidFile)+`, String(process.pid)); return new Promise(() => setInterval(tax, 50)); });`)
-	before, cmd := repo.State(), repo.Command("--since", "base", "--json", "--output", "run.json")
+	before, cmd := repo.State(), repo.Command("--since", "base", "--json", "--output", "run.json", "--allow-write", pidFile)
 	require.NoError(t, cmd.Start())
 	var pid int
 	require.Eventually(t, func() bool {

@@ -12,7 +12,6 @@ import (
 	"testing"
 	"time"
 
-	landlock "github.com/landlock-lsm/go-landlock/landlock/syscall"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -86,7 +85,7 @@ func TestASignalAtAnyStepLeavesNothingInTheWay(t *testing.T) {
 			cache, before := withOwnCache(t, repo), repo.State()
 			for _, step := range []string{"build", "trace", "mutant"} {
 				paused := filepath.Join(t.TempDir(), "paused")
-				cmd := repo.Command("--since", "base", "--no-self-check")
+				cmd := repo.Command("--since", "base", "--no-self-check", "--allow-write", paused)
 				cmd.Env = append(cmd.Environ(), "PAUSE="+step, "PAUSED="+paused)
 				require.NoError(t, cmd.Start())
 				require.Eventually(t, func() bool { _, err := os.Stat(paused); return err == nil }, 3*time.Minute, 20*time.Millisecond, step)
@@ -153,9 +152,6 @@ func TestTheMemoryLimitIsNoProof(t *testing.T) {
 
 func TestAWriteToTheUsersTreeIsRefusedAndExplained(t *testing.T) {
 	t.Parallel()
-	if version, err := landlock.LandlockGetABIVersion(); err != nil || version < 2 {
-		t.Skip("this kernel has no Landlock")
-	}
 	repo := fixture.New(t, oneFunction)
 	repo.Write("test/fee.test.mjs", repo.Read("test/fee.test.mjs")+`import { writeFileSync } from 'node:fs';
 test('saves', () => writeFileSync(`+strconv.Quote(repo.Dir+"/src/fee.mjs")+`, String(fee(1))));`)
@@ -164,7 +160,7 @@ test('saves', () => writeFileSync(`+strconv.Quote(repo.Dir+"/src/fee.mjs")+`, St
 	assert.Equal(t, before, repo.State())
 	assert.Equal(t, map[string]string{"fee": "proven"}, statuses(report))
 	assert.Empty(t, report.Failing)
-	assert.Contains(t, strings.Join(report.Warnings, "\n"), `"saves" in test/fee.test.mjs writes to the repository by its absolute path`)
+	assert.Contains(t, strings.Join(report.Warnings, "\n"), "test/fee.test.mjs was refused a write to ./src/fee.mjs")
 }
 
 func TestAFullDiskIsAnErrorAndNoVerdict(t *testing.T) {
@@ -181,7 +177,7 @@ if (process.env.FILL) spawnSync('sh', ['-c', 'cat /dev/zero >>"$FILL"']);
 	before, out := repo.State(), t.TempDir()
 	repo.Shell("unshare -rm sh -c " + proc.Quote(`
 		cache=$GUTCHECK_CACHE_DIR
-		probe() { "$0" --since base --json --no-self-check >"$1.json" 2>"$1.log"; echo "exit $?" >>"$1.log"; }
+		probe() { "$0" --since base --json --no-self-check --allow-write "$cache/other" >"$1.json" 2>"$1.log"; echo "exit $?" >>"$1.log"; }
 		mount -t tmpfs -o size=12k none "$cache" || exit; probe "$1/copy"
 		mount -o remount,size=4m "$cache" && mkdir "$cache/other" || exit; FILL=$cache/other/fill probe "$1/tests"
 		rm "$cache/other/fill"; probe "$1/next"`, fixture.Binary(t), out))

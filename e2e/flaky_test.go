@@ -52,7 +52,7 @@ func BenchmarkFlakyTests(b *testing.B) {
 	counts := map[string]float64{"false-proven": 0, "false-hollow": 0, "true-hollow": 0}
 	for seed := 1; b.Loop(); seed++ {
 		repo.Env = append(env, fmt.Sprint("SEED=", seed), "DRAWS="+filepath.Join(draws, fmt.Sprint(seed)))
-		report, _ := probeVerbosely(b, repo, "--no-cache", "--no-self-check")
+		report, _ := probeVerbosely(b, repo, "--no-cache", "--no-self-check", "--allow-write", draws)
 		for _, row := range report.Changes {
 			switch {
 			case row.Status == probe.Proven:

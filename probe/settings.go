@@ -33,7 +33,7 @@ func (o Options) forPlan() plan.Settings {
 func (o Options) forLab() lab.Settings {
 	settings := lab.Settings{
 		BuildCommand: o.BuildCommand, Env: o.Env, Jobs: o.Jobs, Progress: o.Progress, Log: o.Log,
-		Access: confine.Access{Write: o.AllowWrite, Connect: o.AllowConnect, Unconfined: o.Unconfined},
+		Access: confine.Access{Write: o.AllowWrite, Connect: o.AllowConnect, Unconfined: o.Unconfined, Env: o.Env},
 	}
 	if o.SelfCheck != nil {
 		settings.SelfCheck = func(ctx context.Context, runner string, found trial.Installation) error {

@@ -86,7 +86,7 @@ func crapOptions(cfg config.Config) crap.Options {
 	run := cfg.Options
 	return crap.Options{
 		Dir: run.Dir, Threshold: cfg.Crap.Threshold, CoverageFloor: cfg.Crap.CoverageFloor, Exclude: run.Exclude,
-		Runner: run.Runner, BuildCommand: run.BuildCommand, Env: run.Env, Log: run.Log, Progress: run.Progress,
+		Runner: run.Runner, BuildCommand: run.BuildCommand, Env: run.Env, AllowWrite: run.AllowWrite, Log: run.Log, Progress: run.Progress,
 	}
 }
 

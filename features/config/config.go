@@ -4,6 +4,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -25,6 +26,20 @@ type Config struct {
 	Color       string
 	Gate        Gate
 	Crap        Crap
+
+	// The first entries of AllowWrite and AllowConnect, this many, came from flags.
+	flaggedWrites, flaggedConnects int
+}
+
+// AllowOnly replaces what the file allows tests with what an earlier file did, and reports whether it allowed more.
+func (c *Config) AllowOnly(earlier Config) (widened bool) {
+	replace := func(list *[]string, flagged int, with []string) {
+		widened = widened || slices.ContainsFunc((*list)[flagged:], func(entry string) bool { return !slices.Contains(with, entry) })
+		*list = slices.Concat((*list)[:flagged], with)
+	}
+	replace(&c.Options.AllowWrite, c.flaggedWrites, earlier.Options.AllowWrite)
+	replace(&c.Options.AllowConnect, c.flaggedConnects, earlier.Options.AllowConnect)
+	return widened
 }
 
 // Gate is the [gate] table.
@@ -62,6 +77,12 @@ func (c *Config) MergeFile(file File, dir string, given func(flag string) bool) 
 	if given == nil {
 		given = noFlag
 	}
+	if !given(unconfined) {
+		if err := c.readUsers(); err != nil {
+			return err
+		}
+	}
+	c.flaggedWrites, c.flaggedConnects = len(c.Options.AllowWrite), len(c.Options.AllowConnect)
 	if c.Path = file.Path; c.Path != "" {
 		if err := c.read(file.Text, dir, given); err != nil {
 			return fmt.Errorf("%s: %w", c.Path, err)
@@ -119,7 +140,7 @@ func (c *Config) BindRun(flags *pflag.FlagSet) {
 	flags.StringVar(&o.JUnitXML, "junit-xml", o.JUnitXML, "read the results of --test-command from `GLOB`")
 	flags.Var(repeated{&o.AllowWrite}, "allow-write", "let tests write to `PATH`, outside the copy (repeatable)")
 	flags.Var(repeated{&o.AllowConnect}, "allow-connect", "let tests reach `HOST:PORT`, or a Unix socket (repeatable)")
-	flags.BoolVar(&o.Unconfined, "unconfined", o.Unconfined, "go on where this system cannot confine the tests")
+	c.bindUnconfined(flags)
 	flags.Var(Count(&o.Jobs), "jobs", "start at most `N` runs at a time (default: by the machine)")
 	flags.BoolVar(&o.AllTests, "all-tests", o.AllTests, "also try tests that show no sign of reaching a function")
 	flags.BoolVar(&o.Isolate, "isolate", o.Isolate, "start a fresh process for every run")

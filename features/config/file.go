@@ -71,8 +71,8 @@ func (c *Config) read(content, dir string, given func(string) bool) error {
 	if err != nil {
 		return err
 	}
-	if _, set := values["unconfined"]; set {
-		return errors.New("unconfined is not for a repository to decide: remove it, and pass --unconfined")
+	if _, set := values[unconfined]; set {
+		return errors.New("unconfined is not for a repository to decide: remove it, and pass --unconfined or set it in ~/.config/gutcheck/settings.toml")
 	}
 	gate, crap := newTable("gate.", noFlag, c.Gate.bind), newTable("crap.", noFlag, c.Crap.bind)
 	// These add up, so the file's are read even when some were given.
@@ -137,7 +137,7 @@ func (c *Config) setEnv(values map[string]any) error {
 func (t table) keys() []string {
 	var keys []string
 	t.flags.VisitAll(func(flag *pflag.Flag) { keys = append(keys, t.prefix+flag.Name) })
-	return slices.DeleteFunc(keys, func(key string) bool { return key == "unconfined" })
+	return slices.DeleteFunc(keys, func(key string) bool { return key == unconfined })
 }
 
 func (t table) set(values map[string]any) error {

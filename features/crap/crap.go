@@ -36,6 +36,7 @@ type Options struct {
 	// Runner, BuildCommand, Env, Log and Progress are as for a probe.
 	Runner, BuildCommand string
 	Env                  map[string]string
+	AllowWrite           []string
 	Log, Progress        func(line string)
 }
 

@@ -4,12 +4,14 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 
+	"gutcheck/internal/confine"
 	"gutcheck/internal/coverage"
 	"gutcheck/internal/proc"
 	"gutcheck/internal/sandbox"
@@ -79,9 +81,14 @@ func (m *measurement) runTests(ctx context.Context, files []*sourceFile) error {
 	if err := box.Sync(ctx, nil); err != nil {
 		return err
 	}
+	// With no mutant to fear, coverage is measured even where nothing can be confined.
+	jail, err := box.Confine(confine.Access{Write: m.options.AllowWrite, Unconfined: true, Env: m.options.Env})
+	if err != nil {
+		return err
+	}
 	workspace := trial.Workspace{
 		Tree: listing.Tree, Root: box.Root, Cache: box.Cache, Built: m.options.BuildCommand != "", Jobs: runtime.NumCPU(),
-		Launcher: &proc.Launcher{Env: box.Environment(m.options.Env), Log: m.secrets.Lines(m.options.Log), ReadOnly: m.repo.Root},
+		Launcher: &proc.Launcher{Env: box.Environment(m.options.Env), Log: m.secrets.Lines(m.options.Log), Jail: unmutated{jail}},
 	}
 	defer workspace.Launcher.Close()
 	if err := m.build(ctx, workspace); err != nil {
@@ -97,6 +104,11 @@ func (m *measurement) runTests(ctx context.Context, files []*sourceFile) error {
 	}
 	return nil
 }
+
+// unmutated confines tests no more than builds, so that they reach their servers as they do outside the copy.
+type unmutated struct{ *confine.Jail }
+
+func (u unmutated) Start(cmd *exec.Cmd, _ proc.Purpose) error { return u.Jail.Start(cmd, proc.Build) }
 
 func (m *measurement) progress(line string) {
 	if m.options.Progress != nil {

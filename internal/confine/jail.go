@@ -1,37 +1,139 @@
 // Package confine keeps the processes of a probe from writing outside the copy and from reaching other servers,
-// and names what they were refused.
+// and names what they were refused. It guards against accidents, not against code that was written to get out.
 package confine
 
 import (
+	"fmt"
+	"os"
 	"os/exec"
 	"sync"
+	"sync/atomic"
 
-	"gutcheck/internal/trial"
+	"gutcheck/internal/proc"
 )
+
+// UnconfinedEnv names the variable that stands for --unconfined.
+const UnconfinedEnv = "GUTCHECK_UNCONFINED"
 
 // Access is what the user allows, as probe.Options has it.
 type Access struct {
 	Write, Connect []string
 	Unconfined     bool
+	// Env is what the settings add to the environment, which may move a tool's cache.
+	Env map[string]string
 }
 
-// Jail starts confined processes.
-type Jail struct {
-	mutex   sync.Mutex
-	refused []trial.Refusal
+// Places are the folders of one probe. All are absolute.
+type Places struct {
+	// Repo is the user's tree, from which relative paths start.
+	Repo string
+	// Work holds Home, Temp and every one of Private. Processes may remove and remake those, but not Work.
+	Work, Home, Temp string
+	Private          []string
+	// Cache lasts between the repository's probes. Shared does too, and only builds may write there.
+	Cache, Shared string
+	// Uses reports whether the repository has a file with one of the names.
+	Uses func(names ...string) bool
 }
+
+// Jail starts confined processes. Close it after the last has ended.
+type Jail struct {
+	rules   *rules
+	home    *home
+	log     refusalLog
+	history history
+	// lack is why the system cannot confine in full, if the user chose to go on without.
+	lack error
+	// mutants counts the runs with a mutant on.
+	mutants atomic.Int32
+	rebuilt atomic.Bool
+
+	mutex sync.Mutex
+	cells map[proc.Purpose]cell
+}
+
+// cell starts the processes that have one purpose.
+type cell interface {
+	start(cmd *exec.Cmd) error
+	close()
+}
+
+// Open makes a jail, and proves on a file and a listener of its own that it holds.
+func Open(places Places, access Access) (*Jail, error) {
+	rules, err := newRules(places, access)
+	if err != nil {
+		return nil, err
+	}
+	j := &Jail{rules: rules, home: newHome(rules), cells: map[proc.Purpose]cell{}}
+	if err := j.home.furnish(); err != nil {
+		return nil, fmt.Errorf("make a private home folder: %w", err)
+	}
+	j.endStrays()
+	if lack := j.prove(); lack != nil {
+		j.Close()
+		if !access.Unconfined {
+			return nil, fmt.Errorf("the tests cannot be confined here: %w\nBroken code could then delete your files or reach your servers. "+
+				"On a machine where that does no harm, pass --unconfined or set %s=1", lack, UnconfinedEnv)
+		}
+		j.lack = lack
+	}
+	return j, nil
+}
+
+// Lack says why the processes are not fully confined, or is nil.
+func (j *Jail) Lack() error { return j.lack }
+
+// SetRebuilt says whether the source in the copy is itself a mutant. Builds are then confined as tests are,
+// since they can run it.
+func (j *Jail) SetRebuilt(rebuilt bool) { j.rebuilt.Store(rebuilt) }
+
+func (j *Jail) mutated() bool { return j.rebuilt.Load() || j.mutants.Load() > 0 }
 
 // Start starts a process in the jail.
-func (j *Jail) Start(cmd *exec.Cmd) error { return cmd.Start() }
+func (j *Jail) Start(cmd *exec.Cmd, purpose proc.Purpose) error {
+	if purpose == proc.Build && j.rebuilt.Load() {
+		purpose = proc.Test
+	}
+	cell, err := j.cell(purpose)
+	if err != nil {
+		return err
+	}
+	// A gutcheck that the tests start can add no second supervisor, and needs none.
+	cmd.Env = append(cmd.Environ(), UnconfinedEnv+"=1")
+	return cell.start(cmd)
+}
 
-// Watch returns a function that lists what has been refused since.
-func (j *Jail) Watch() func() []trial.Refusal {
+func (j *Jail) cell(purpose proc.Purpose) (cell, error) {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
-	from := len(j.refused)
-	return func() []trial.Refusal {
-		j.mutex.Lock()
-		defer j.mutex.Unlock()
-		return j.refused[from:]
+	if j.cells[purpose] == nil {
+		opened, err := j.openCell(purpose)
+		if err != nil {
+			return nil, err
+		}
+		j.cells[purpose] = opened
 	}
+	return j.cells[purpose], nil
 }
+
+// Close ends what is left in the jail.
+func (j *Jail) Close() {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	j.endStrays()
+	for _, cell := range j.cells {
+		cell.close()
+	}
+	clear(j.cells)
+}
+
+// mark is in the environment of each process that cannot work once the jail is closed.
+func (j *Jail) mark() string { return "GUTCHECK_JAIL=" + j.rules.Work + string(os.PathSeparator) }
+
+func (j *Jail) endStrays() { proc.KillByEnv(j.mark()) }
+
+// openDoor is the cell of a system that has no confinement.
+type openDoor struct{}
+
+func (openDoor) start(cmd *exec.Cmd) error { return cmd.Start() }
+func (openDoor) close()                    {}

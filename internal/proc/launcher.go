@@ -21,25 +21,36 @@ type Launcher struct {
 	Log func(line string)
 	// Jail, if set, confines every process.
 	Jail Jail
-	// ReadOnly is a folder that processes may not write to, where the kernel can enforce that.
-	ReadOnly string
 	// MemoryLimit is the resident size, in bytes, past which a process and its children are killed; 0 means none.
 	MemoryLimit int64
 
 	mutex    sync.Mutex
 	watchdog *watchdog
-	jail     *jail
 }
 
 // Jail starts processes with limits on what they may touch.
 type Jail interface {
-	Start(cmd *exec.Cmd) error
+	Start(cmd *exec.Cmd, purpose Purpose) error
 }
+
+// Purpose decides what a jail lets a process do.
+type Purpose int
+
+// The purposes.
+const (
+	// Test is for whatever may run while a mutant is on.
+	Test Purpose = iota
+	// Build runs no test, so it may fetch dependencies and write to its tools' caches.
+	Build
+	// BuildWithDaemon is a Build that leaves a process behind for the next probe.
+	BuildWithDaemon
+)
 
 // Command describes one process.
 type Command struct {
-	Args []string
-	Dir  string
+	Args    []string
+	Dir     string
+	Purpose Purpose
 	// Env adds to the Launcher's environment or overrides it. An entry with no "=" removes that variable.
 	Env []string
 	// Limit is the time after which the process and its children are killed; 0 means none.
@@ -87,8 +98,7 @@ func (l *Launcher) Close() {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	l.watchdog.close()
-	l.jail.close()
-	l.watchdog, l.jail = nil, nil
+	l.watchdog = nil
 }
 
 func (l *Launcher) environment(changes []string) []string {

@@ -42,9 +42,9 @@ func (l *Launcher) Start(ctx context.Context, command Command) (*Process, error)
 	}
 	ownGroup(cmd)
 
-	watchdog, jail := l.helpers()
+	watchdog := l.ownWatchdog()
 	started := time.Now()
-	if err := jail.start(cmd); err != nil {
+	if err := l.start(cmd, command.Purpose); err != nil {
 		return nil, fmt.Errorf("start %s: %w", command.Args[0], err)
 	}
 	process.pid = cmd.Process.Pid
@@ -58,13 +58,20 @@ func (l *Launcher) Start(ctx context.Context, command Command) (*Process, error)
 	return process, nil
 }
 
-func (l *Launcher) helpers() (*watchdog, *jail) {
+func (l *Launcher) start(cmd *exec.Cmd, purpose Purpose) error {
+	if l.Jail == nil {
+		return cmd.Start()
+	}
+	return l.Jail.Start(cmd, purpose)
+}
+
+func (l *Launcher) ownWatchdog() *watchdog {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	if l.watchdog == nil {
-		l.watchdog, l.jail = startWatchdog(), newJail(l.ReadOnly)
+		l.watchdog = startWatchdog()
 	}
-	return l.watchdog, l.jail
+	return l.watchdog
 }
 
 func (p *Process) supervise(ctx context.Context, cmd *exec.Cmd, limit time.Duration, memoryLimit int64) Exit {

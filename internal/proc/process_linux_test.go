@@ -3,7 +3,6 @@ package proc
 import (
 	"context"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -62,23 +61,6 @@ func TestCancellingIsAnError(t *testing.T) {
 	defer launcher.Close()
 	_, err := launcher.Run(ctx, Command{Args: []string{"sleep", "100"}})
 	assert.ErrorIs(t, err, context.DeadlineExceeded)
-}
-
-func TestReadOnlyHoldsForChildrenAndNotForUs(t *testing.T) {
-	parent, err := filepath.EvalSymlinks(t.TempDir())
-	require.NoError(t, err)
-	tree, beside := filepath.Join(parent, "tree"), filepath.Join(parent, "beside")
-	require.NoError(t, os.Mkdir(tree, 0o755))
-	require.NoError(t, os.Mkdir(beside, 0o755))
-	launcher := &Launcher{ReadOnly: tree}
-	exit := run(t, launcher, "touch "+Quote(beside+"/a", tree+"/a"), 0)
-	if launcher.jail == nil {
-		t.Skip("this kernel has no Landlock")
-	}
-	assert.Contains(t, exit.Output, "Permission denied")
-	assert.FileExists(t, beside+"/a")
-	assert.NoFileExists(t, tree+"/a")
-	assert.NoError(t, os.WriteFile(tree+"/b", nil, 0o600))
 }
 
 func TestQuoteGivesTheWordsBack(t *testing.T) {

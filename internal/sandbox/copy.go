@@ -10,6 +10,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"gutcheck/internal/confine"
 	"gutcheck/internal/git"
 	"gutcheck/internal/proc"
 	"gutcheck/internal/store"
@@ -26,6 +27,7 @@ type Copy struct {
 	listing *Listing
 	home    string
 	lock    *flock.Flock
+	jail    *confine.Jail
 	written ledger
 	overlay map[string][]byte
 	// entries are what the last Sync asked for, and positions finds them by path.
@@ -60,7 +62,7 @@ func Open(ctx context.Context, repo git.Repo, listing *Listing, waiting func()) 
 	c.endStrays()
 	reap(copies)
 	_ = os.Chmod(filepath.Dir(CacheDir(repo.Root)), 0o700) // it may hold reports from before they were masked
-	err = errors.Join(removeAll(c.State), removeAll(c.Temp),
+	err = errors.Join(removeAll(c.State), removeAll(c.Temp), removeAll(c.privateHome()),
 		os.MkdirAll(c.State, 0o700), os.MkdirAll(c.Temp, 0o700), os.MkdirAll(c.Cache, 0o700))
 	if err != nil {
 		c.Close()
@@ -74,8 +76,11 @@ func Open(ctx context.Context, repo git.Repo, listing *Listing, waiting func()) 
 // Close lets go of the copy, which stays for the next probe, less the files that hold secrets.
 func (c *Copy) Close() {
 	c.endStrays()
+	if c.jail != nil {
+		c.jail.Close()
+	}
 	c.removeSecrets()
-	_ = errors.Join(removeAll(c.Temp), removeAll(c.State))
+	_ = errors.Join(removeAll(c.Temp), removeAll(c.State), removeAll(c.privateHome()))
 	_ = c.lock.Unlock()
 }
 

@@ -36,6 +36,9 @@ func Check(ctx context.Context, t *task.Task, today config.Config) (Verdict, err
 	if t.Damaged {
 		v.note("The record of this task was damaged, so only what changed since HEAD was checked.")
 	}
+	if today.AllowOnly(then) {
+		v.note("The task added to allow-write or allow-connect. If you agree, keep that: it counts from the next task.")
+	}
 	var result probe.Report
 	if w.changedCode {
 		result, err = v.probe(ctx, t, today.Options)

@@ -69,6 +69,7 @@ func (l *Lab) load(ctx context.Context, request evidence.Request, guards evidenc
 		return nil, err
 	}
 	l.closeSessions()
+	l.jail.SetRebuilt(wanted.kind == rewritten)
 	l.progress("preparing the copy")
 	l.loaded, l.used = nil, false
 	l.rewritten = list.Filter(slices.Sorted(maps.Keys(overlay)), l.plan.Catalog.Tree.Has)
@@ -127,7 +128,7 @@ func (l *Lab) runBuildCommand(ctx context.Context) error {
 	dir := filepath.Join(l.copy.Root, l.plan.Repo.Prefix)
 	path := strings.Join([]string{filepath.Join(dir, "node_modules", ".bin"), l.launcher.Getenv("PATH")}, string(os.PathListSeparator))
 	refused := l.jail.Watch()
-	exit, err := l.launcher.Run(ctx, proc.Command{Args: proc.Shell(command), Dir: dir, Env: []string{"PATH=" + path}})
+	exit, err := l.launcher.Run(ctx, proc.Command{Args: proc.Shell(command), Dir: dir, Purpose: proc.Build, Env: []string{"PATH=" + path}})
 	if hint := refusalHint(refused()); err == nil && exit.Code != 0 {
 		output := fmt.Sprintf("%s\n%s exited with %d%s", strings.TrimSpace(exit.Output), command, exit.Code, hint)
 		return &trial.BuildError{Output: output, Places: l.placesIn(exit.Output)}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -151,6 +152,12 @@ func (l *Lab) runFiles(ctx context.Context, request evidence.Request, alone bool
 		if result.Tests[i].Outcome = l.trimmed(ran.Outcome, request); request.Kind != evidence.Baseline {
 			result.Tests[i] = trial.TestResult{ID: ran.ID, Outcome: result.Tests[i].Outcome}
 		}
+	}
+	for i, refusal := range result.Refused {
+		result.Refused[i].Target = l.plan.Secrets.Text(refusal.Target)
+	}
+	if err != nil {
+		err = fmt.Errorf("%w%s", err, refusalHint(result.Refused))
 	}
 	for file, message := range result.Broken {
 		result.Broken[file] = cmp.Or(l.shown(message), "it did not load")

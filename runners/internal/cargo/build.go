@@ -64,7 +64,7 @@ func (p *project) build(ctx context.Context, targets []*target, built *products)
 			return nil
 		}
 		args := slices.Concat([]string{"test", "--no-run", "--message-format=json"}, p.packageFlags(targets, built), targetFlags(targets))
-		printed, exit, err := p.cargo(ctx, nil, args...)
+		printed, exit, err := p.cargo(ctx, proc.Build, nil, args...)
 		if err != nil {
 			return err
 		}

@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 
+	"gutcheck/internal/proc"
 	"gutcheck/internal/trial"
 )
 
@@ -33,7 +34,7 @@ func (p *project) doctestsOf(ctx context.Context, t *target, files []string, bui
 		"GUTCHECK_RUSTDOC=" + cmp.Or(p.Launcher.Getenv("RUSTDOC"), "rustdoc"), "RUSTDOC=" + filepath.Join(p.cache, "rustdoc.sh"), "GUTCHECK_DOCTESTS=" + kept,
 	})
 	args := []string{"test", "--doc", "--no-fail-fast", "--message-format=json", "--package", t.member.spec(), "--"}
-	printed, exit, err := p.cargo(ctx, env, append(args, p.doctestFilters(files)...)...)
+	printed, exit, err := p.cargo(ctx, proc.Test, env, append(args, p.doctestFilters(files)...)...)
 	if err != nil {
 		return nil, "", err
 	}

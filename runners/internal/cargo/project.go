@@ -77,7 +77,7 @@ func openProject(ctx context.Context, workspace trial.Workspace, dir string) (*p
 	if err := p.prepare(); err != nil {
 		return nil, fmt.Errorf("prepare the copy for cargo: %w", err)
 	}
-	printed, exit, err := p.cargo(ctx, nil, "metadata", "--no-deps", "--format-version=1")
+	printed, exit, err := p.cargo(ctx, proc.Build, nil, "metadata", "--no-deps", "--format-version=1")
 	if err != nil {
 		return nil, err
 	}
@@ -96,11 +96,11 @@ func openProject(ctx context.Context, workspace trial.Workspace, dir string) (*p
 }
 
 // cargo runs a cargo command, and returns its standard output apart from the rest.
-func (p *project) cargo(ctx context.Context, env []string, args ...string) ([]byte, proc.Exit, error) {
+func (p *project) cargo(ctx context.Context, purpose proc.Purpose, env []string, args ...string) ([]byte, proc.Exit, error) {
 	var printed bytes.Buffer
 	exit, err := p.Launcher.Run(ctx, proc.Command{
 		Args: slices.Concat([]string{"cargo"}, p.settings.flags, args), Dir: p.abs(p.dir),
-		Env: slices.Concat(p.settings.env, env), Stdout: &printed,
+		Env: slices.Concat(p.settings.env, env), Stdout: &printed, Purpose: purpose,
 	})
 	return printed.Bytes(), exit, err
 }

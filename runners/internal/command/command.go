@@ -4,6 +4,7 @@ package command
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -13,6 +14,7 @@ import (
 	"time"
 
 	"gutcheck/internal/coverage"
+	"gutcheck/internal/jvmruntime"
 	"gutcheck/internal/proc"
 	"gutcheck/internal/source"
 	"gutcheck/internal/trial"
@@ -42,7 +44,7 @@ func (r Runner) Start(ctx context.Context, workspace trial.Workspace, dir string
 	if r.Check == "" {
 		return s, nil
 	}
-	exit, err := s.shell(ctx, r.Check, 0)
+	exit, err := s.shell(ctx, r.Check, proc.Build, 0)
 	if err == nil && exit.Code != 0 {
 		err = s.buildError("The check command failed.", exit)
 	}
@@ -54,8 +56,23 @@ func (r Runner) Start(ctx context.Context, workspace trial.Workspace, dir string
 
 func (s *session) abs(name string) string { return filepath.Join(s.Root, filepath.FromSlash(name)) }
 
-func (s *session) shell(ctx context.Context, line string, limit time.Duration, env ...string) (proc.Exit, error) {
-	return s.Launcher.Run(ctx, proc.Command{Args: proc.Shell(line), Dir: s.abs(s.dir), Env: slices.Concat(s.env, env), Limit: limit})
+func (s *session) shell(ctx context.Context, line string, purpose proc.Purpose, limit time.Duration, env ...string) (proc.Exit, error) {
+	env = slices.Concat(s.env, s.jvmEnvironment(purpose), env)
+	return s.Launcher.Run(ctx, proc.Command{Args: proc.Shell(line), Dir: s.abs(s.dir), Env: env, Purpose: purpose, Limit: limit})
+}
+
+// jvmEnvironment leads Java to the private folders, and Gradle to a daemon that is confined as its client is.
+func (s *session) jvmEnvironment(purpose proc.Purpose) []string {
+	if !slices.ContainsFunc(s.Tree.Paths, func(file string) bool { return filepath.Ext(file) == ".java" || filepath.Ext(file) == ".kt" }) {
+		return nil
+	}
+	options := append(jvmruntime.Confined(s.Launcher.Getenv), "-Djava.io.tmpdir="+s.Launcher.Getenv("TMPDIR"))
+	daemons := filepath.Join(s.State, fmt.Sprint("daemons-", purpose))
+	return []string{
+		fmt.Sprintf(`JAVA_TOOL_OPTIONS="%s" %s`, strings.Join(options, `" "`), s.Launcher.Getenv("JAVA_TOOL_OPTIONS")),
+		fmt.Sprintf(`GRADLE_OPTS=%s "-Dorg.gradle.daemon.registry.base=%s" -Dorg.gradle.project.kotlin.compiler.execution.strategy=in-process`,
+			s.Launcher.Getenv("GRADLE_OPTS"), daemons),
+	}
 }
 
 // environment stops tools from replaying an earlier result, saving a mutant's snapshot, or using the user's own

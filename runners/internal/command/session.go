@@ -49,7 +49,7 @@ func (s *session) Run(ctx context.Context, run trial.Run) (trial.Result, error) 
 	}
 	defer folder.Close()
 	stale := s.clearReports()
-	exit, err := s.shell(ctx, s.Test, run.Limit, folder.Env())
+	exit, err := s.shell(ctx, s.Test, proc.Test, run.Limit, folder.Env())
 	if err != nil {
 		return trial.Result{}, err
 	}

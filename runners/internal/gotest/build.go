@@ -94,7 +94,7 @@ func (s *session) buildCommand(overlay, folder string, batch []*testPackage) pro
 	for _, pkg := range batch {
 		args = append(args, "./"+s.module.Relative(pkg.dir))
 	}
-	return proc.Command{Args: args, Dir: s.inCopy(s.module.Dir), Env: s.tool.buildEnv}
+	return proc.Command{Args: args, Dir: s.inCopy(s.module.Dir), Env: s.tool.buildEnv, Purpose: proc.Build}
 }
 
 func (s *session) isGuarded(dir string) bool {

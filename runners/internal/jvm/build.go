@@ -113,11 +113,7 @@ func (t tool) build(ctx context.Context, workspace trial.Workspace, command proc
 	return newSession(workspace, suites)
 }
 
-// prepare makes a folder for the build's suites, and the tool's own folder, which a confined process could not make.
-func (t tool) prepare(workspace trial.Workspace) (suitesFolder string, err error) {
-	if home, err := os.UserHomeDir(); err == nil {
-		_ = os.MkdirAll(filepath.Join(home, t.home), 0o755) // if that matters, the tool will say so
-	}
+func newSuitesFolder(workspace trial.Workspace) (string, error) {
 	return os.MkdirTemp(workspace.State, "suites-")
 }
 

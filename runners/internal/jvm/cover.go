@@ -58,9 +58,6 @@ func buildMentions(workspace trial.Workspace, dir string, buildFile *regexp.Rege
 }
 
 func (t tool) cover(ctx context.Context, workspace trial.Workspace, dir string, args ...string) (run coverage.Run, err error) {
-	if _, err := t.prepare(workspace); err != nil {
-		return run, err
-	}
 	// The copy keeps its build folders, and JaCoCo adds to the counts that it finds there.
 	for _, stale := range jacocoFiles(workspace.Root, dir) {
 		if err := os.Remove(filepath.Join(workspace.Root, stale)); err != nil {

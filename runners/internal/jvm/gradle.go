@@ -54,7 +54,7 @@ func (Gradle) Locate(_ context.Context, tree *source.Tree, dir string) (trial.In
 
 // Start builds what the test tasks depend on. The test tasks themselves never run, so none can be up to date.
 func (Gradle) Start(ctx context.Context, workspace trial.Workspace, dir string) (trial.Session, error) {
-	suitesFolder, err := gradle.prepare(workspace)
+	suitesFolder, err := newSuitesFolder(workspace)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +68,7 @@ func (Gradle) Start(ctx context.Context, workspace trial.Workspace, dir string) 
 	if err := os.MkdirAll(temp, 0o755); err != nil {
 		return nil, err
 	}
-	command := proc.Command{Dir: filepath.Join(workspace.Root, dir), Env: []string{toolOptions(workspace.Launcher, temp)}}
+	command := proc.Command{Dir: filepath.Join(workspace.Root, dir), Purpose: proc.BuildWithDaemon, Env: []string{toolOptions(workspace.Launcher, temp)}}
 	command.Args = slices.Concat(gradle.command(command.Dir), daemonOptions(workspace.Launcher, command.Dir, own), []string{
 		"--quiet", "--console=plain", "--warning-mode=none", "--no-scan", "--no-configure-on-demand", "--init-script", script,
 		// Guarded classes stay out of caches that other builds read.

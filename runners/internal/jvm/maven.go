@@ -63,12 +63,12 @@ func (Maven) Locate(_ context.Context, tree *source.Tree, dir string) (trial.Ins
 
 // Start compiles the project and its tests. Nothing is packaged or installed: modules see each other's classes.
 func (Maven) Start(ctx context.Context, workspace trial.Workspace, dir string) (trial.Session, error) {
-	suitesFolder, err := maven.prepare(workspace)
+	suitesFolder, err := newSuitesFolder(workspace)
 	if err != nil {
 		return nil, err
 	}
 	command := proc.Command{
-		Dir: filepath.Join(workspace.Root, dir),
+		Dir: filepath.Join(workspace.Root, dir), Purpose: proc.Build,
 		Env: []string{toolOptions(workspace.Launcher, tempDir(workspace.Launcher))},
 	}
 	command.Args = append(maven.command(command.Dir), "--batch-mode")

@@ -79,7 +79,7 @@ func (l library) compile(ctx context.Context, launcher *proc.Launcher, folder st
 			args = append(args, name)
 		}
 	}
-	exit, err := launcher.Run(ctx, proc.Command{Args: args, Dir: folder})
+	exit, err := launcher.Run(ctx, proc.Command{Args: args, Dir: folder, Purpose: proc.Build})
 	if err != nil {
 		return fmt.Errorf("%w: gutcheck needs a JDK, not only a Java run-time; point JAVA_HOME at one", err)
 	}

@@ -149,14 +149,13 @@ var builtJar = regexp.MustCompile(`(^|/)(build|target)/`)
 
 // jvmOptions returns our defaults and then the project's options, which win.
 func (s *suite) jvmOptions(tempDir, inherited string) []string {
-	options := []string{quickStart, "-XX:-UsePerfData", "-Djava.io.tmpdir=" + tempDir}
+	options := []string{quickStart, "-Djava.io.tmpdir=" + tempDir}
 	own := slices.Concat(s.JVMArgs, splitArgLine(s.ArgLine))
 	// Two collectors on one command line are an error.
 	if !collectorOption.MatchString(strings.Join(own, " ") + " " + inherited) {
 		options = append(options, "-XX:+UseSerialGC")
 	}
-	// Mockito and MockK would otherwise attach this agent from a second JVM, through a file in /tmp that a confined
-	// process may not be allowed to make.
+	// Mockito and MockK would otherwise attach this agent from a second JVM, which is slow.
 	if i := slices.IndexFunc(s.ClassPath, mockingAgent.MatchString); i >= 0 {
 		options = append(options, "-javaagent:"+s.ClassPath[i])
 	}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"gutcheck/internal/jvmruntime"
 	"gutcheck/internal/proc"
 	"gutcheck/internal/store"
 	"gutcheck/internal/trial"
@@ -94,7 +95,7 @@ func (w *worker) start(ctx context.Context) error {
 	}
 	options := w.suite.jvmOptions(tempDir(launcher), launcher.Getenv("JAVA_TOOL_OPTIONS")+" "+launcher.Getenv("JDK_JAVA_OPTIONS"))
 	w.Command = proc.Command{
-		Args: slices.Concat([]string{w.suite.Java}, options, classPath, []string{"gutcheck.driver.Main"}),
+		Args: slices.Concat([]string{w.suite.Java}, jvmruntime.Confined(launcher.Getenv), options, classPath, []string{"gutcheck.driver.Main"}),
 		Dir:  w.suite.WorkingDir, Env: append(slices.Clone(w.suite.Environment), w.folder.Env()),
 	}
 	seen, err := w.Do(ctx, &job{Job: host.Job{Limit: host.StartLimit}, Says: w.suite.settings(w.Workspace.Root)})
