@@ -110,6 +110,10 @@ func (t *Task) SettingsAtStart(ctx context.Context) ([]byte, error) {
 		return content, nil
 	}
 	contents, err := t.Repo.Contents(ctx, t.Start.Commit, []string{ConfigFile})
+	path := filepath.Join(t.Repo.Root, ConfigFile)
+	if _, notLink := os.Readlink(path); notLink == nil && contents[ConfigFile] == nil && !t.Opened {
+		return os.ReadFile(path) // the commit holds only where it leads
+	}
 	return contents[ConfigFile], err
 }
 
