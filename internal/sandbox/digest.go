@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"sync"
 	"time"
 
@@ -66,17 +65,6 @@ func hashFile(path string) digest {
 		return digest{}
 	}
 	return digest(hash.Sum(nil)[:16])
-}
-
-// Digests returns those of the tree's Paths, in their order. Call Hash first.
-func (l *Listing) Digests() []source.Digest {
-	digests := make([]source.Digest, len(l.Tree.Paths))
-	for _, e := range l.entries {
-		if i, known := slices.BinarySearch(l.Tree.Paths, e.path); known {
-			digests[i] = e.digest
-		}
-	}
-	return digests
 }
 
 // Fingerprint identifies the content of every listed file and the installed packages. Call Hash first.

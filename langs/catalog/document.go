@@ -24,8 +24,6 @@ type Catalog struct {
 	Tree *source.Tree
 	// Excluded reports whether the user's settings leave a file out.
 	Excluded func(path string) bool
-	// Memory may be left zero.
-	Memory Memory
 }
 
 // Document is one version of one source file.

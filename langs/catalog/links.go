@@ -125,12 +125,12 @@ func (c *Catalog) holders(path, name string, role source.Role) []string {
 		}
 		return nil
 	}
-	likely := c.mayMention(c.Files(role), name)
+	likely := c.Files(role)
 	// Of a common name, a sample shows that it has many holders, and the rest need not be read.
-	isCommon := func(paths []string) bool { return len(c.confirm(paths, name)) > fewFiles }
+	isCommon := func(paths []string) bool { return len(c.Mentioning(paths, name)) > fewFiles }
 	if isCommon(likely[:min(len(likely), sample)]) || (len(likely) > sample && isCommon(likely)) {
 		loaded, _ := c.Loads(path)
-		likely = slices.DeleteFunc(likely, func(holder string) bool { return !loaded[holder] })
+		likely = slices.DeleteFunc(slices.Clone(likely), func(holder string) bool { return !loaded[holder] })
 	}
-	return c.confirm(likely, name)
+	return c.Mentioning(likely, name)
 }

@@ -1,14 +1,11 @@
 package catalog
 
 import (
-	"hash/fnv"
+	"hash/maphash"
 	"slices"
 
 	"gutcheck/internal/source"
 )
-
-// manyFiles is the number from which a search is sifted, and the words of most files are not kept.
-const manyFiles = 500
 
 type wordsKey string
 
@@ -24,22 +21,6 @@ func (c *Catalog) Mentions(path, word string) bool {
 
 // Mentioning returns those of the files that mention a word.
 func (c *Catalog) Mentioning(paths []string, word string) []string {
-	return c.confirm(c.mayMention(paths, word), word)
-}
-
-// mayMention cheaply leaves out most of many files that do not mention a word, and none that does.
-func (c *Catalog) mayMention(paths []string, word string) []string {
-	parts := hashWords([]byte(word))
-	switch {
-	case len(parts) == 0:
-		return nil
-	case len(paths) >= manyFiles:
-		return c.sift(paths, parts)
-	}
-	return slices.Clone(paths)
-}
-
-func (c *Catalog) confirm(paths []string, word string) []string {
 	mentions := make([]bool, len(paths))
 	Each(paths, func(i int, path string) { mentions[i] = c.Mentions(path, word) })
 	var found []string
@@ -51,6 +32,8 @@ func (c *Catalog) confirm(paths []string, word string) []string {
 	return found
 }
 
+var seed = maphash.MakeSeed()
+
 // hashWords keeps hashes and not text, so that a large repository's words fit in little memory.
 func hashWords(content []byte) []uint32 {
 	var hashes []uint32
@@ -60,19 +43,12 @@ func hashWords(content []byte) []uint32 {
 			continue
 		}
 		if i > start {
-			hashes = append(hashes, hashWord(content[start:i]))
+			hashes = append(hashes, uint32(maphash.Bytes(seed, content[start:i])))
 		}
 		start = i + 1
 	}
 	slices.Sort(hashes)
 	return slices.Clone(slices.Compact(hashes))
-}
-
-// hashWord is the same in every process, as sieves that are kept need.
-func hashWord(word []byte) uint32 {
-	hash := fnv.New32a()
-	hash.Write(word)
-	return hash.Sum32()
 }
 
 func isWordByte(b byte) bool {

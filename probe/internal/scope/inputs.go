@@ -68,9 +68,6 @@ func Read(ctx context.Context, options Settings) (*Inputs, error) {
 	in.Ambient = ambient.Of(in.Listing.Tree, in.Listing.Links())
 	in.Catalog = &catalog.Catalog{Tree: in.Listing.Tree, Excluded: excluded}
 	in.Listing.Hash()
-	if !options.NoCache {
-		in.Catalog.Memory = catalog.Memory{File: filepath.Join(sandbox.CacheDir(repo.Root), "words-1"), Digests: in.Listing.Digests}
-	}
 	in.Fingerprint = text.Hash(in.Base, in.Listing.Fingerprint(nil)+in.Ambient.Dependencies)
 	return in, nil
 }
