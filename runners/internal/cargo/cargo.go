@@ -12,11 +12,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rogpeppe/go-internal/txtar"
-
 	"gutcheck/internal/cargotoml"
 	"gutcheck/internal/source"
 	"gutcheck/internal/trial"
+	"gutcheck/runners/internal/installed"
 )
 
 //go:embed planted.txtar
@@ -67,10 +66,7 @@ func (Runner) Locate(ctx context.Context, tree *source.Tree, dir string) (trial.
 	if err != nil {
 		return trial.Installation{}, fmt.Errorf("cargo does not run in %s (%w): install the project's Rust toolchain with rustup\n%s", dir, err, version)
 	}
-	installation := trial.Installation{Version: strings.TrimSpace(string(version)), Planted: map[string][]byte{}}
-	for _, file := range txtar.Parse(planted).Files {
-		installation.Planted[file.Name] = file.Data
-	}
+	installation := trial.Installation{Version: strings.TrimSpace(string(version)), Planted: installed.Planted(planted)}
 	for _, name := range tree.Named("rust-toolchain", "rust-toolchain.toml") {
 		if source.Within(dir, path.Dir(name)) {
 			installation.Planted[path.Base(name)] = tree.Read(name)

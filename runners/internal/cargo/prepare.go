@@ -67,7 +67,7 @@ func (p *project) anchorOutsidePaths() error {
 	return nil
 }
 
-// restoreLock spares a project with no Cargo.lock from resolving its dependencies anew on every probe.
+// restoreLock keeps a project with no Cargo.lock from resolving its dependencies anew on every probe.
 func (p *project) restoreLock() error {
 	lock := p.abs(path.Join(p.dir, "Cargo.lock"))
 	if kept, err := os.ReadFile(filepath.Join(p.cache, "Cargo.lock")); err == nil && !exists(lock) {

@@ -7,11 +7,10 @@ import (
 	"path"
 	"slices"
 
-	"github.com/rogpeppe/go-internal/txtar"
-
 	"gutcheck/internal/source"
 	"gutcheck/internal/trial"
 	"gutcheck/langs"
+	"gutcheck/runners/internal/installed"
 )
 
 //go:embed planted
@@ -52,11 +51,8 @@ func (t toolchain) filesIn(tree *source.Tree, dir string) (count int) {
 }
 
 func (t toolchain) installation(program string) trial.Installation {
-	script, _ := planted.ReadFile("planted/report.sh") // both are embedded
-	archive, _ := planted.ReadFile(path.Join("planted", t.program+".txtar"))
-	files := map[string][]byte{"report.sh": script}
-	for _, file := range txtar.Parse(archive).Files {
-		files[file.Name] = file.Data
-	}
+	archive, _ := planted.ReadFile(path.Join("planted", t.program+".txtar")) // both are embedded
+	files := installed.Planted(archive)
+	files["report.sh"], _ = planted.ReadFile("planted/report.sh")
 	return trial.Installation{Version: program, Planted: files, TestCommand: "sh report.sh", JUnitXML: "report.xml"}
 }

@@ -133,27 +133,18 @@ func (s *session) runFile(ctx context.Context, folder *trial.Folder, file *fileR
 	if file.afterEarlier = file.pkg.ordered.Load(); file.afterEarlier {
 		return s.runTests(ctx, folder, file, withEarlier)
 	}
-	if err := s.runTests(ctx, folder, file, own); err != nil || !control || file.reds() == 0 || len(own) == len(withEarlier) {
+	if err := s.runTests(ctx, folder, file, own); err != nil || !control || host.Reds(file.results) == 0 || len(own) == len(withEarlier) {
 		return err
 	}
 	retry := fileRun{file: file.file, pkg: file.pkg, limit: file.limit, afterEarlier: true}
 	if err := s.runTests(ctx, folder, &retry, withEarlier); err != nil {
 		return err
 	}
-	if !retry.timedOut && retry.broken == "" && retry.reds() < file.reds() {
+	if !retry.timedOut && retry.broken == "" && host.Reds(retry.results) < host.Reds(file.results) {
 		file.pkg.ordered.Store(true)
 		*file = retry
 	}
 	return nil
-}
-
-func (f *fileRun) reds() (count int) {
-	for _, result := range f.results {
-		if result.Status.Red() {
-			count++
-		}
-	}
-	return count
 }
 
 // runTests runs tests in order, in a new process after each that ends its own. It keeps the results of the file's.

@@ -8,11 +8,10 @@ import (
 	"os"
 	"os/exec"
 
-	"github.com/rogpeppe/go-internal/txtar"
-
 	"gutcheck/internal/gobuild"
 	"gutcheck/internal/source"
 	"gutcheck/internal/trial"
+	"gutcheck/runners/internal/installed"
 )
 
 //go:embed planted.txtar
@@ -42,18 +41,7 @@ func (Runner) Locate(_ context.Context, _ *source.Tree, dir string) (trial.Insta
 	if err != nil {
 		return trial.Installation{}, fmt.Errorf("%s is a Go module, but go is not on PATH: install it from https://go.dev/dl", dir)
 	}
-	info, err := os.Stat(program)
-	if err != nil {
-		return trial.Installation{}, fmt.Errorf("find the go command: %w", err)
-	}
-	installation := trial.Installation{
-		Version: fmt.Sprint(program, " ", info.Size(), " ", info.ModTime().Unix(), " ", os.Getenv("GOTOOLCHAIN")),
-		Planted: map[string][]byte{},
-	}
-	for _, file := range txtar.Parse(planted).Files {
-		installation.Planted[file.Name] = file.Data
-	}
-	return installation, nil
+	return trial.Installation{Version: installed.Stamp(program) + " " + os.Getenv("GOTOOLCHAIN"), Planted: installed.Planted(planted)}, nil
 }
 
 // Start opens a module. Its packages are built when their tests are first asked for.

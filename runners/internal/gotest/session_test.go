@@ -195,7 +195,7 @@ package nested
 
 func TestSession(t *testing.T) {
 	s := start(t, troubled, "GOFLAGS=-buildvcs=false -short -skip=Unwanted -count=3")
-	series := func(name string, mutants ...trial.Mutant) trial.Rerun {
+	rerun := func(name string, mutants ...trial.Mutant) trial.Rerun {
 		return trial.Rerun{Test: trial.TestID{File: "c_test.go", Key: name}, Mutants: mutants, Limit: time.Minute}
 	}
 
@@ -204,16 +204,16 @@ func TestSession(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, []string{"a_test.go", "b_test.go", "broken/x_test.go", "c_test.go", "d_test.go"}, files)
 	})
-	t.Run("goes on after a crash or a failed control in a series", func(t *testing.T) {
+	t.Run("goes on after a crash or a failed control in a rerun", func(t *testing.T) {
 		var control trial.Mutant
-		sleeps := series("TestSleeps", trial.Mutant{Guard: 2, Value: source.High}, control)
+		sleeps := rerun("TestSleeps", trial.Mutant{Guard: 2, Value: source.High}, control)
 		sleeps.Limit = 300 * time.Millisecond
 		outcomes, err := s.Rerun(t.Context(), []trial.Rerun{
-			series("TestMain", control, trial.Mutant{Guard: 1, Value: source.High}, control),
-			series("TestOnce", control, control, control),
-			series("TestSpins", trial.Mutant{Guard: 4, Value: source.Low, Sample: json.RawMessage(`"rare|bool"`)}, control),
+			rerun("TestMain", control, trial.Mutant{Guard: 1, Value: source.High}, control),
+			rerun("TestOnce", control, control, control),
+			rerun("TestSpins", trial.Mutant{Guard: 4, Value: source.Low, Sample: json.RawMessage(`"rare|bool"`)}, control),
 			sleeps,
-			series("TestSleeps", trial.Mutant{Guard: 2, Value: source.High, Small: true}),
+			rerun("TestSleeps", trial.Mutant{Guard: 2, Value: source.High, Small: true}),
 		})
 		require.NoError(t, err)
 		var got []string
@@ -282,17 +282,17 @@ func TestAMissingGoCommand(t *testing.T) {
 func BenchmarkRerun(b *testing.B) {
 	s := start(b, strings.ReplaceAll(string(planted), "cart.go", "m.go"))
 	high := trial.Mutant{Guard: 1, Value: source.High}
-	series := slices.Repeat([]trial.Rerun{{Test: trial.TestID{File: "cart_test.go", Key: "TestCountItems"}, Mutants: []trial.Mutant{{}, {}, high, {}, high}}}, 20)
-	_, err := s.Rerun(b.Context(), series)
+	asked := slices.Repeat([]trial.Rerun{{Test: trial.TestID{File: "cart_test.go", Key: "TestCountItems"}, Mutants: []trial.Mutant{{}, {}, high, {}, high}}}, 20)
+	_, err := s.Rerun(b.Context(), asked)
 	require.NoError(b, err)
 	var plain, reruns time.Duration
 	for b.Loop() {
 		exit, err := s.workspace.Launcher.Run(b.Context(), proc.Command{Args: []string{s.packages["."].binary}})
 		require.NoError(b, err)
 		started := time.Now()
-		_, err = s.Rerun(b.Context(), series)
+		_, err = s.Rerun(b.Context(), asked)
 		require.NoError(b, err)
 		plain, reruns = plain+exit.Duration, reruns+time.Since(started)
 	}
-	b.ReportMetric(float64(reruns)/float64(len(series))/float64(plain), "processes/series")
+	b.ReportMetric(float64(reruns)/float64(len(asked))/float64(plain), "processes/rerun")
 }

@@ -83,11 +83,11 @@ func TestJobsAndEventsMayTravelInFiles(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	t.Parallel()
-	const hangs = `say test a x; say test a y; say begin a x '"rerun":1'; sleep 60`
+	const hangs = `echo "$(say test a x; say test a y; say begin a x '"rerun":1')"; sleep 60`
 	for name, job := range map[string]Job{
-		"of the job":   {Limit: short, FreeStart: true},
-		"of an event":  {Patience: short, FreeStart: true},
-		"of a rerun's": {Reruns: []Rerun{{Number: 2}, {Number: 1, Limit: short}}},
+		"of the job":    {Limit: short, FreeStart: true},
+		"of an event":   {Patience: short, FreeStart: true},
+		"of an attempt": {Reruns: []Rerun{{Number: 2}, {Number: 1, Limit: short}}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

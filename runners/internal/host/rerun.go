@@ -43,13 +43,10 @@ func RerunTogether(reruns []trial.Rerun, batches [][]string, perform Perform) ([
 			}
 		}
 		for len(left) > 0 {
-			job := Job{Reruns: left}
-			for _, rerun := range left {
-				job.Files = append(job.Files, rerun.File)
-			}
-			slices.Sort(job.Files)
-			job.Files = slices.Compact(job.Files)
-			seen, labelled, err := perform(job)
+			wanted := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+				return !slices.ContainsFunc(left, func(rerun Rerun) bool { return rerun.File == file })
+			})
+			seen, labelled, err := perform(Job{Files: wanted, Reruns: left})
 			if err != nil {
 				return nil, err
 			}

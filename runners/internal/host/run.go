@@ -128,3 +128,13 @@ func (all Transcripts) Progress(file string) (outcomes []trial.Outcome, unreache
 	}
 	return outcomes, unreached
 }
+
+// Reds counts the tests that ran and failed. A runner compares that between two ways to run the same files.
+func Reds(tests []trial.TestResult) (count int) {
+	for _, test := range tests {
+		if test.Status.Red() {
+			count++
+		}
+	}
+	return count
+}

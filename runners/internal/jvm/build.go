@@ -17,6 +17,7 @@ import (
 	"gutcheck/internal/proc"
 	"gutcheck/internal/source"
 	"gutcheck/internal/trial"
+	"gutcheck/runners/internal/installed"
 )
 
 var languages = []string{"java", "kotlin"}
@@ -58,13 +59,13 @@ func (t tool) locate(tree *source.Tree, dir string) (trial.Installation, error) 
 	if err != nil {
 		return trial.Installation{}, fmt.Errorf("%s needs Java, which was not found: install a JDK, and put it on PATH or set JAVA_HOME", t.name)
 	}
-	found := trial.Installation{Version: stamp(java), Planted: map[string][]byte{}}
+	found := trial.Installation{Version: installed.Stamp(java), Planted: map[string][]byte{}}
 	if t.command(tree.Abs(dir))[0] == t.program {
 		program, err := exec.LookPath(t.program)
 		if err != nil {
 			return found, fmt.Errorf("%s is not on PATH and %s has no %s: install %s, or add its wrapper to the project", t.program, dir, t.wrapper, t.name)
 		}
-		found.Version += " " + stamp(program)
+		found.Version += " " + installed.Stamp(program)
 		return found, nil
 	}
 	names := []string{t.wrapper, t.wrapper + ".cmd", t.wrapper + ".bat"}
@@ -83,16 +84,6 @@ func (t tool) locate(tree *source.Tree, dir string) (trial.Installation, error) 
 
 var distribution = regexp.MustCompile(`(?m)^distributionUrl=\S+`)
 
-// stamp changes when a program is replaced.
-func stamp(program string) string {
-	target, _ := filepath.EvalSymlinks(program)
-	info, err := os.Stat(target)
-	if err != nil {
-		return program
-	}
-	return fmt.Sprint(target, "@", info.ModTime().Unix())
-}
-
 // build runs the tool, which writes its suites into a folder, and opens a session on them.
 func (t tool) build(ctx context.Context, workspace trial.Workspace, command proc.Command, suitesFolder string) (trial.Session, error) {
 	exit, err := workspace.Launcher.Run(ctx, command)
@@ -100,7 +91,7 @@ func (t tool) build(ctx context.Context, workspace trial.Workspace, command proc
 		return nil, err
 	}
 	if exit.Code != 0 {
-		output := strings.TrimSpace(buildNoise.ReplaceAllString(exit.Output, ""))
+		output := strings.TrimSpace(buildClutter.ReplaceAllString(exit.Output, ""))
 		if places := compileErrors(output, workspace.Root); len(places) > 0 {
 			return nil, &trial.BuildError{Output: output, Places: places}
 		}
@@ -125,7 +116,7 @@ func toolOptions(launcher *proc.Launcher, temp string) string {
 }
 
 var (
-	buildNoise = regexp.MustCompile(`(?m)^Picked up JAVA_TOOL_OPTIONS.*\n|\x1b\[[0-9;]*m|\r`)
+	buildClutter = regexp.MustCompile(`(?m)^Picked up JAVA_TOOL_OPTIONS.*\n|\x1b\[[0-9;]*m|\r`)
 	// errorLines match a file, a line and perhaps a column: javac's errors under Maven, Kotlin's, and javac's own.
 	errorLines = []*regexp.Regexp{
 		regexp.MustCompile(`(?m)^\[ERROR\] (.+?\.java):\[(\d+),?(\d*)\]`),

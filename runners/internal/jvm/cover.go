@@ -67,7 +67,7 @@ func (t tool) cover(ctx context.Context, workspace trial.Workspace, dir string, 
 	command := proc.Command{Dir: filepath.Join(workspace.Root, dir), Env: []string{toolOptions(workspace.Launcher, tempDir(workspace.Launcher))}}
 	command.Args = append(t.command(command.Dir), args...)
 	err = run.Do(ctx, workspace.Launcher, command)
-	run.Output, run.Failed = buildNoise.ReplaceAllString(run.Output, ""), run.Failed || failedTests.MatchString(run.Output)
+	run.Output, run.Failed = buildClutter.ReplaceAllString(run.Output, ""), run.Failed || failedTests.MatchString(run.Output)
 	for _, file := range jacocoFiles(workspace.Root, dir) {
 		if path.Ext(file) == ".xml" {
 			run.Exports = append(run.Exports, coverage.Export{Format: coverage.JaCoCo, Path: filepath.Join(workspace.Root, file), Dir: path.Dir(file)})

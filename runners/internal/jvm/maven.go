@@ -100,7 +100,7 @@ func mavenHome(ctx context.Context, launcher *proc.Launcher, command proc.Comman
 	if err != nil {
 		return "", nil, err
 	}
-	output := buildNoise.ReplaceAllString(exit.Output, "")
+	output := buildClutter.ReplaceAllString(exit.Output, "")
 	home, javaHome := mavenHomeLine.FindStringSubmatch(output), javaHomeLine.FindStringSubmatch(output)
 	if home == nil || javaHome == nil {
 		return "", nil, fmt.Errorf("%s does not work:\n%s", proc.Quote(command.Args...), output)

@@ -73,15 +73,7 @@ func (s *session) Run(ctx context.Context, run trial.Run) (trial.Result, error) 
 	return plain, err
 }
 
-func faults(result trial.Result) int {
-	count := len(result.Broken)
-	for _, test := range result.Tests {
-		if test.Status.Red() {
-			count++
-		}
-	}
-	return count
-}
+func faults(result trial.Result) int { return len(result.Broken) + host.Reds(result.Tests) }
 
 func (s *session) Abilities() trial.Abilities { return trial.Abilities{Rerun: s.Rerun} }
 

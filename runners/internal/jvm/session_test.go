@@ -66,27 +66,27 @@ func TestSession(t *testing.T) {
 		}
 		return result, byTitle
 	}
-	trace, traced := run(t, trial.Run{}, "AppTest", "LaterTest")
+	baseline, unmutated := run(t, trial.Run{}, "AppTest", "LaterTest")
 
 	t.Run("hits go to the test, its child process, or every file that follows a class's set-up", func(t *testing.T) {
-		assert.Equal(t, []trial.Call{{Args: "1", Result: "2"}}, traced["steps"].Hits[guardStep].Calls)
-		assert.Contains(t, traced["startsAChild"].Hits, guardMain)
-		assert.NotContains(t, traced["steps"].Hits, guardMain)
-		assert.Contains(t, trace.Shared[path("LaterTest")], guardSeed)
-		assert.Equal(t, path("Base"), traced["isInherited"].DeclaredIn)
-		assert.Equal(t, trial.Skipped, traced["isOff"].Status)
+		assert.Equal(t, []trial.Call{{Args: "1", Result: "2"}}, unmutated["steps"].Hits[guardStep].Calls)
+		assert.Contains(t, unmutated["startsAChild"].Hits, guardMain)
+		assert.NotContains(t, unmutated["steps"].Hits, guardMain)
+		assert.Contains(t, baseline.Shared[path("LaterTest")], guardSeed)
+		assert.Equal(t, path("Base"), unmutated["isInherited"].DeclaredIn)
+		assert.Equal(t, trial.Skipped, unmutated["isOff"].Status)
 	})
 	t.Run("each run loads the project anew", func(t *testing.T) {
 		_, tests := run(t, trial.Run{Mutant: trial.Mutant{Guard: guardSeed, Value: source.Low}}, "LaterTest")
 		assert.Equal(t, trial.Failed, tests["readsTheSeed"].Status)
 		assert.Contains(t, tests["readsTheSeed"].Message, "-987654321")
 	})
-	t.Run("a series repeats one test, in a child too, and ends an endless loop", func(t *testing.T) {
-		series := func(title string, guard int) trial.Rerun {
-			return trial.Rerun{Test: traced[title].ID, Mutants: []trial.Mutant{{}, {Guard: guard, Value: source.Low}, {}}, Limit: time.Minute}
+	t.Run("a rerun repeats one test, in a child too, and ends an endless loop", func(t *testing.T) {
+		rerun := func(title string, guard int) trial.Rerun {
+			return trial.Rerun{Test: unmutated[title].ID, Mutants: []trial.Mutant{{}, {Guard: guard, Value: source.Low}, {}}, Limit: time.Minute}
 		}
 		outcomes, err := session.Abilities().Rerun(t.Context(),
-			[]trial.Rerun{series("steps", guardStep), series("loops", guardDone), series("startsAChild", guardStep)})
+			[]trial.Rerun{rerun("steps", guardStep), rerun("loops", guardDone), rerun("startsAChild", guardStep)})
 		require.NoError(t, err)
 		ended := make([][]trial.Status, len(outcomes))
 		for i := range outcomes {

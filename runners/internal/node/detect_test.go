@@ -3,6 +3,7 @@ package node
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -75,7 +76,7 @@ func TestDetectWhenForced(t *testing.T) {
 }
 
 func TestLocate(t *testing.T) {
-	if _, err := nodeIdentity(); err != nil {
+	if _, err := exec.LookPath("node"); err != nil {
 		t.Skip("node is not on PATH")
 	}
 	tree := files{

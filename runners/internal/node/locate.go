@@ -14,6 +14,7 @@ import (
 
 	"gutcheck/internal/source"
 	"gutcheck/internal/trial"
+	"gutcheck/runners/internal/installed"
 )
 
 // Name implements trial.Runner.
@@ -24,10 +25,11 @@ func (t *tool) Languages() []string { return []string{"javascript"} }
 
 // Locate implements trial.Runner.
 func (t *tool) Locate(_ context.Context, tree *source.Tree, dir string) (trial.Installation, error) {
-	version, err := nodeIdentity()
+	program, err := exec.LookPath("node")
 	if err != nil {
 		return trial.Installation{}, fmt.Errorf("the tests in %s need Node.js, and node is not on PATH: install Node.js 20 or later", describe(dir))
 	}
+	version := installed.Stamp(program)
 	installation := trial.Installation{Version: version, Planted: t.planted.project()}
 	if t.module == "" {
 		return installation, nil
@@ -39,22 +41,6 @@ func (t *tool) Locate(_ context.Context, tree *source.Tree, dir string) (trial.I
 	installation.Version = fmt.Sprintf("%s %s, %s", t.module, found.Version, version)
 	installation.Links = map[string]string{"node_modules": filepath.Dir(found.folder)}
 	return installation, nil
-}
-
-// nodeIdentity tells one build of node from another without starting it.
-func nodeIdentity() (string, error) {
-	program, err := exec.LookPath("node")
-	if err != nil {
-		return "", err
-	}
-	if target, err := filepath.EvalSymlinks(program); err == nil {
-		program = target
-	}
-	info, err := os.Stat(program)
-	if err != nil {
-		return "", err
-	}
-	return fmt.Sprintf("%s %d %d", program, info.Size(), info.ModTime().Unix()), nil
 }
 
 // module is an installed npm package.

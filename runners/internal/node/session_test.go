@@ -95,24 +95,24 @@ func TestRunners(t *testing.T) {
 			require.NoError(t, err)
 			require.Equal(t, []string{"test/broken.test.js", "test/exits.test.js", "test/main.test.js"}, files)
 
-			trace, err := opened.Run(t.Context(), trial.Run{Files: files, Alone: true, Limit: 3 * time.Minute})
+			baseline, err := opened.Run(t.Context(), trial.Run{Files: files, Alone: true, Limit: 3 * time.Minute})
 			require.NoError(t, err)
-			checkTrace(t, trace, repo)
-			checkRerun(t, opened, byName(trace))
+			checkBaseline(t, baseline, repo)
+			checkRerun(t, opened, byName(baseline))
 			checkMutantRuns(t, opened)
 			assert.Empty(t, repo.Shell("git status --short"), "no snapshot or report is written")
 		})
 	}
 }
 
-func checkTrace(t *testing.T, trace trial.Result, repo *fixture.Repo) {
+func checkBaseline(t *testing.T, baseline trial.Result, repo *fixture.Repo) {
 	t.Helper()
-	assert.False(t, trace.TimedOut)
-	require.Len(t, trace.Broken, 1)
-	assert.Contains(t, trace.Broken["test/broken.test.js"], "cannot load")
+	assert.False(t, baseline.TimedOut)
+	require.Len(t, baseline.Broken, 1)
+	assert.Contains(t, baseline.Broken["test/broken.test.js"], "cannot load")
 	lines := strings.Split(repo.Read("test/main.test.js"), "\n")
 	promised := 0
-	for _, test := range trace.Tests {
+	for _, test := range baseline.Tests {
 		if _, status, found := strings.Cut(test.Title, "-> "); found {
 			promised++
 			assert.Equal(t, status, cmp.Or(string(test.Status), "unfinished"), "%s: %s", test.Name, test.Message)
@@ -123,14 +123,14 @@ func checkTrace(t *testing.T, trace trial.Result, repo *fixture.Repo) {
 	}
 	assert.Equal(t, strings.Count(repo.Shell("cat test/*.test.js"), " -> "), promised, "every test is reported")
 
-	tests := byName(trace)
+	tests := byName(baseline)
 	assert.Equal(t, []trial.Call{{Args: "2", Result: "4"}}, tests["doubles"].Hits[guardDouble].Calls)
 	assert.Len(t, tests["doubles"].Hits, 1, "neither loading nor a suite's set-up counts for a test")
 	assert.Contains(t, tests["starts a child"].Hits, guardInChild)
 	assert.Contains(t, tests["is wrong -> failed"].Message, "5")
-	assert.Contains(t, trace.Shared["test/main.test.js"], guardAtLoad)
-	assert.Contains(t, trace.Shared["test/main.test.js"], guardInHook)
-	assert.NotContains(t, trace.Shared["test/main.test.js"], guardDouble)
+	assert.Contains(t, baseline.Shared["test/main.test.js"], guardAtLoad)
+	assert.Contains(t, baseline.Shared["test/main.test.js"], guardInHook)
+	assert.NotContains(t, baseline.Shared["test/main.test.js"], guardDouble)
 }
 
 func checkRerun(t *testing.T, opened *session, tests map[string]trial.TestResult) {
@@ -149,7 +149,7 @@ func checkRerun(t *testing.T, opened *session, tests map[string]trial.TestResult
 		{"is wrong -> failed", guardDouble, "failed"},
 		{"is not there", guardDouble, ""},
 	}
-	var series []trial.Rerun
+	var asked []trial.Rerun
 	for _, each := range cases {
 		id, mutant := trial.TestID{File: "test/main.test.js", Key: each.test}, gutted(each.guard)
 		mutant.Sample = tests[each.test].Hits[each.guard].Sample
@@ -157,9 +157,9 @@ func checkRerun(t *testing.T, opened *session, tests map[string]trial.TestResult
 		if strings.HasSuffix(each.want, "timeout") {
 			limit = time.Second
 		}
-		series = append(series, trial.Rerun{Test: id, Mutants: []trial.Mutant{{}, mutant, {}, mutant}, Limit: limit})
+		asked = append(asked, trial.Rerun{Test: id, Mutants: []trial.Mutant{{}, mutant, {}, mutant}, Limit: limit})
 	}
-	outcomes, err := opened.Rerun(t.Context(), series)
+	outcomes, err := opened.Rerun(t.Context(), asked)
 	require.NoError(t, err)
 	for i, each := range cases {
 		assert.Equal(t, each.want, statuses(outcomes[i]), "%s: %s", each.test, fmt.Sprint(outcomes[i]))

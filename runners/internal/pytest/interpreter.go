@@ -19,7 +19,7 @@ import (
 // interpreterFile ties the planted project to the interpreter of the project that it checks.
 const interpreterFile = ".gutcheck-interpreter"
 
-// askVersion prints the interpreter's real path, which spares later calls a version manager's shim, and its pytest.
+// askVersion prints the interpreter's real path, so that later calls skip a version manager's shim, and its pytest.
 const askVersion = `import sys, _pytest; print(sys.executable); print("pytest", _pytest.__version__, "on Python", sys.version.split()[0])`
 
 // interpreter is a Python that can import pytest.

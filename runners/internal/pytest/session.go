@@ -78,13 +78,11 @@ func (s *session) Run(ctx context.Context, run trial.Run) (trial.Result, error) 
 
 // laterFailures counts the red tests after the first file.
 func laterFailures(result trial.Result) int {
-	count := 0
-	for _, test := range result.Tests {
-		if test.Status.Red() && test.ID.File != result.Tests[0].ID.File {
-			count++
-		}
+	later := slices.IndexFunc(result.Tests, func(test trial.TestResult) bool { return test.ID.File != result.Tests[0].ID.File })
+	if later < 0 {
+		return 0
 	}
-	return count
+	return host.Reds(result.Tests[later:])
 }
 
 func (s *session) run(ctx context.Context, run trial.Run, joint bool) (trial.Result, error) {

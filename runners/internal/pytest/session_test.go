@@ -212,12 +212,12 @@ def test_loops():
     while total(1) != 2: pass
 `))
 	control, high := trial.Mutant{}, trial.Mutant{Guard: 1, Value: source.High}
-	series := func(file, key string, limit time.Duration) trial.Rerun {
+	rerun := func(file, key string, limit time.Duration) trial.Rerun {
 		return trial.Rerun{Test: trial.TestID{File: file, Key: key}, Mutants: []trial.Mutant{control, control, high, control}, Limit: limit}
 	}
 	outcomes, err := s.Rerun(t.Context(), []trial.Rerun{
-		series("test_a.py", "test_hangs", 2*time.Second), series("test_a.py", "test_passes_once", 0), series("test_a.py", "test_gone", 0),
-		series("test_a.py", "test_loops", 0), series(guardedFile, "shop.cart.total", 0), series("test_a.py", "test_consumes[1]", 0),
+		rerun("test_a.py", "test_hangs", 2*time.Second), rerun("test_a.py", "test_passes_once", 0), rerun("test_a.py", "test_gone", 0),
+		rerun("test_a.py", "test_loops", 0), rerun(guardedFile, "shop.cart.total", 0), rerun("test_a.py", "test_consumes[1]", 0),
 	})
 	require.NoError(t, err)
 	ended := make([][]trial.Status, len(outcomes))
@@ -233,12 +233,12 @@ def test_loops():
 	}, ended)
 	assert.Equal(t, "987654321", outcomes[4][2].Hits[1].Wrong)
 
-	outcomes, err = s.Rerun(t.Context(), []trial.Rerun{series("test_a.py", "test_passes_once", 0)})
+	outcomes, err = s.Rerun(t.Context(), []trial.Rerun{rerun("test_a.py", "test_passes_once", 0)})
 	require.NoError(t, err)
 	assert.Len(t, outcomes[0], 4, "each attempt now has a process of its own")
 }
 
-func TestASeriesIsNotFailedByWhatTheOneBeforeLeft(t *testing.T) {
+func TestARerunIsNotFailedByWhatTheOneBeforeLeft(t *testing.T) {
 	t.Parallel()
 	s := start(t, workspaceOf(t, cart+`
 -- test_a.py --

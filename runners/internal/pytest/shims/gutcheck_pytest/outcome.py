@@ -24,10 +24,10 @@ def status_of(error: BaseException, guarded: set[str]) -> str:
         return "timeout"
     if isinstance(error, MemoryError):
         return ""
-    trace = error.__traceback__
-    while trace is not None and trace.tb_next is not None:
-        trace = trace.tb_next
-    in_production = trace is not None and trace.tb_frame.f_code.co_filename in guarded
+    entry = error.__traceback__
+    while entry is not None and entry.tb_next is not None:
+        entry = entry.tb_next
+    in_production = entry is not None and entry.tb_frame.f_code.co_filename in guarded
     return "failed" if names & _ASSERTIONS and not in_production else "crashed"
 
 
