@@ -25,9 +25,9 @@ func (d *dependencies) isFull() bool { return len(d.stamps) >= mostFiles }
 
 func (d *dependencies) addAll(paths []string) {
 	for _, path := range paths {
-		real, err := filepath.EvalSymlinks(path)
-		if inside, _ := filepath.Rel(d.root, real); err == nil && !filepath.IsLocal(inside) && !isInstalled(real) {
-			_ = filepath.WalkDir(real, d.visit) // visit returns no error
+		resolved, err := filepath.EvalSymlinks(path)
+		if inside, _ := filepath.Rel(d.root, resolved); err == nil && !filepath.IsLocal(inside) && !isInstalled(resolved) {
+			_ = filepath.WalkDir(resolved, d.visit) // visit returns no error
 		}
 	}
 }

@@ -101,8 +101,8 @@ func (t *tools) programs(names ...string) []string {
 			if runtime.GOOS == "windows" {
 				program += ".exe"
 			}
-			if real, err := filepath.EvalSymlinks(program); err == nil {
-				t.stamps, paths = append(t.stamps, stamp(real)), append(paths, program, real)
+			if resolved, err := filepath.EvalSymlinks(program); err == nil {
+				t.stamps, paths = append(t.stamps, stamp(resolved)), append(paths, program, resolved)
 				break
 			}
 		}

@@ -94,9 +94,9 @@ func (m *Masker) test(test *trial.TestResult) {
 	for i, suite := range test.Suite {
 		test.Suite[i] = title(suite)
 	}
-	if real := test.ID; m.Text(real.Key) != real.Key {
-		test.ID.Key = m.withhold(real.Key)
-		m.withheld.Store(test.ID.String(), real.String())
+	if original := test.ID; m.Text(original.Key) != original.Key {
+		test.ID.Key = m.withhold(original.Key)
+		m.withheld.Store(test.ID.String(), original.String())
 	}
 	m.outcome(&test.Outcome)
 }
@@ -127,8 +127,8 @@ func (m *Masker) withhold(text string) string {
 }
 
 func (m *Masker) restore(text string) string {
-	if real, ok := m.withheld.Load(text); ok {
-		return real.(string)
+	if original, ok := m.withheld.Load(text); ok {
+		return original.(string)
 	}
 	return text
 }
@@ -138,8 +138,8 @@ func (m *Masker) restoreSample(sample json.RawMessage) json.RawMessage {
 	if !bytes.HasPrefix(sample, []byte(`"`+maskStart)) {
 		return sample
 	}
-	if real := m.restore(string(sample)); real != string(sample) {
-		return json.RawMessage(real)
+	if original := m.restore(string(sample)); original != string(sample) {
+		return json.RawMessage(original)
 	}
 	return nil
 }

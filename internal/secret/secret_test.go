@@ -42,7 +42,7 @@ func TestOrdinaryValuesStay(t *testing.T) {
 		"CI=true", "DEBUG=1", "NODE_ENV=test", "STAGE=production", "REGION=eu-central-1", "HOST=127.0.0.1:5432", "TZ=America/Argentina/Buenos_Aires",
 		"HOME=/home/ada", "DATA=./fixtures/data2024", "TOKEN_FILE=/run/secrets/Token1", "PATH=/usr/local/bin:/usr/bin", `APPDATA=C:\Users\ada`,
 		"DB_PASSWORD=postgres", "API_KEY=test", "API_KEY=xxxxxxxxxxxx", "API=https://api.example.com/v2/orders", "TERM=xterm-256color",
-		"npm_package_name=@acme/b2b-shop", "CONFIG=config/app2.yaml", "TIMEOUT=30000", "DATABASE_URL=postgres://postgres:postgres@localhost/app",
+		"npm_package_name=@acme/b2b-shop", "CONFIG=config/app2.yaml", "BASE_REF=fix/a1b2-c3", "TIMEOUT=30000", "DATABASE_URL=postgres://postgres:postgres@localhost/app",
 	} {
 		_, value, _ := strings.Cut(entry, "=")
 		assert.Equal(t, "got '"+value+"'", ofEnvironment(entry).Text("got '"+value+"'"), entry)
@@ -85,7 +85,7 @@ func TestSecretsAreMaskedHoweverTheyAreWritten(t *testing.T) {
 		`'a"b\'c\\d&e f<9'`:                     `'[secret PASSWORD]'`,
 		"?p=" + url.QueryEscape(awkward):        "?p=[secret PASSWORD]",
 		fmt.Sprintf("<Buffer % x>", token):      "<Buffer [secret TOKEN]>",
-		fmt.Sprint([]byte(token)):               "[[secret TOKEN]]",
+		fmt.Sprintf("%d", []byte(token)):        "[[secret TOKEN]]",
 		"[secret TOKEN] and " + token[:7] + "!": "[secret TOKEN] and " + token[:7] + "!",
 	} {
 		assert.Equal(t, want, masker.Text(written))

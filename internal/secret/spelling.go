@@ -40,7 +40,7 @@ func spellings(v value) []*spelling {
 	add(4.0/3, base64.StdEncoding.EncodeToString([]byte(v.text)))
 	add(2, fmt.Sprintf("%x", v.text))
 	add(3, fmt.Sprintf("% x", v.text))
-	decimal := strings.Trim(fmt.Sprint([]byte(v.text)), "[]")
+	decimal := strings.Trim(fmt.Sprintf("%d", []byte(v.text)), "[]")
 	add(3.5, decimal)
 	add(4.5, strings.ReplaceAll(decimal, " ", ", "))
 	add(6, strings.ReplaceAll(fmt.Sprintf("% #x", v.text), " ", ", "))

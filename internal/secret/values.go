@@ -20,8 +20,8 @@ var (
 	secretName = regexp.MustCompile(`(?i)secret|token|passw|passphrase|credential|private|api.?key|(^|[^a-z])(key|pass|pw|pwd|pat|pin|auth|authorization|salt|dsn|cookie|signature|sig|webhook)([^a-z]|$)|(?-i:[a-z](Key|Pass|Auth))`)
 	// publicName matches the variables that systems, terminals, package managers and CI set to describe themselves.
 	publicName = regexp.MustCompile(`^(PWD|OLDPWD|_|USER|USERNAME|LOGNAME|HOSTNAME|SHELL|LANG|LANGUAGE|TZ|EDITOR|VISUAL|PAGER|DISPLAY|PS[1-4]|` +
-		`COLORTERM|LS_COLORS|LSCOLORS|GO[A-Z]+|[A-Z_]*(FLAGS|_OPTIONS|OPTS|_VERSION|PATH|_ENV|_TOOLCHAIN)|` +
-		`(TERM|LC_|XDG_|BASH_FUNC_|GITHUB_|RUNNER_|CI_|GITLAB_|GIT_|GUTCHECK_|CARGO_PKG_|CONDA_|PYTEST_|npm_|NODE_TEST_).*)$`)
+		`COLORTERM|LS_COLORS|LSCOLORS|GO[A-Z]+|[A-Z_]*(FLAGS|_OPTIONS|OPTS|_VERSION|PATH|_ENV|_TOOLCHAIN|_REF|BRANCH|_SHA|COMMIT)|` +
+		`(TERM|LC_|XDG_|BASH_FUNC_|GITHUB_|INPUT_|RUNNER_|CI_|GITLAB_|GIT_|GUTCHECK_|CARGO_PKG_|CONDA_|PYTEST_|npm_|NODE_TEST_).*)$`)
 	pathValue = regexp.MustCompile(`^(~|\.{1,2}|[A-Za-z]:)?[/\\]|^[\w.-]+(/[\w.-]+)*\.[a-z]{1,5}$`)
 	// encoded tells a key that happens to start with a slash from a path.
 	encoded = regexp.MustCompile(`^[A-Za-z0-9+/]{20,}=*$`)
