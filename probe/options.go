@@ -56,7 +56,7 @@ type Options struct {
 	Mutant string
 	// Audit names a file, relative to Dir, all of whose functions count as changed. No other file does.
 	Audit string
-	// Deep adds the old-body and identity advisories.
+	// Deep also tries each function returning its first argument.
 	Deep bool
 
 	// SelfCheck, if set, is called before each runner is first used. An error ends the probe.

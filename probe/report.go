@@ -30,6 +30,9 @@ type (
 	Totals         = result.Totals
 	Score          = result.Score
 	BrokenError    = result.BrokenError
+	ChangedTest    = result.ChangedTest
+	TestStatus     = result.TestStatus
+	TestSummary    = result.TestSummary
 	PatchResult    = result.Patch
 )
 
@@ -72,4 +75,18 @@ const (
 	ReasonNotBuilt        = result.ReasonNotBuilt
 	ReasonNoGuard         = result.ReasonNoGuard
 	ReasonNoEvidence      = result.ReasonNoEvidence
+	NeverAsserts          = result.NeverAsserts
+	ResultUnused          = result.ResultUnused
+	SubjectNeverRuns      = result.SubjectNeverRuns
+	ReasonSwitchedOff     = result.ReasonSwitchedOff
+	ReasonNotRun          = result.ReasonNotRun
+	ReasonMustNotFail     = result.ReasonMustNotFail
+	ReasonNoFunction      = result.ReasonNoFunction
+	TestFailing           = result.TestFailing
+	TestSkipped           = result.TestSkipped
+	TestPins              = result.TestPins
+	TestHollow            = result.TestHollow
+	TestCatches           = result.TestCatches
+	TestIdle              = result.TestIdle
+	TestUnverifiable      = result.TestUnverifiable
 )

@@ -122,7 +122,7 @@ func (c *Config) BindProbe(flags *pflag.FlagSet) {
 	flags.BoolVar(&o.Lines, "lines", o.Lines, "also mutate the changed lines")
 	flags.Var(Count(&o.MaxMutants), "max-mutants", "try at most `N` line mutants, spread over the functions")
 	flags.StringVar(&o.Audit, "file", o.Audit, "mutate every line of `PATH`, changed or not")
-	flags.BoolVar(&o.Deep, "deep", o.Deep, "also try each function's old body, and returning its first argument")
+	flags.BoolVar(&o.Deep, "deep", o.Deep, "also try each function returning its first argument")
 	flags.Var(Count(&o.MaxProbes), "max-probes", "probe at most `N` functions")
 	flags.Var(Seconds(&o.TimeBudget), "time-budget", "stop probing after `SECONDS`")
 	flags.BoolVar(&o.Regressions, "regressions", o.Regressions, "run every test that may reach a change, to find those that it broke")

@@ -11,12 +11,14 @@ type Job struct {
 	Files []FileJob
 }
 
-// FileJob is one file and what to insert in it. Guards and switches share one range of ids, from 1.
+// FileJob is one file and what to insert in it. Guards, switches, marks and old bodies share one range of ids, from 1.
 type FileJob struct {
 	Path     string
 	Content  []byte
 	Guards   []Guard
 	Switches []Switch
+	// Marks, and the old bodies of guards, are only given to a Marker. Marks may stand in test code too.
+	Marks []Mark
 }
 
 // Guard asks for a guard at the top of one function.
@@ -26,6 +28,7 @@ type Guard struct {
 	// Fallback counts the builds that this guard broke. Each step asks for a plainer guard, such as one that
 	// returns a stand-in; with none left, the language refuses it.
 	Fallback int
+	Old      *OldBody
 }
 
 // Switch asks for one line mutant that can be switched on at run time.
@@ -49,8 +52,11 @@ func NewSwitch(id, check int, mutation Mutation) Switch {
 type Instrumented struct {
 	// Files are the rewritten files and any added run-time support, by path. Rewritten files keep their line numbers.
 	Files map[string][]byte
-	// Refused gives the reason for each guard or switch that was left out.
+	// Refused gives the reason for each guard, switch, mark or old body that was left out.
 	Refused map[int]string
+	// OldLines gives the first and last line of each old body in its rewritten file, so that a compiler's error there
+	// costs nothing else its place.
+	OldLines map[int][2]int
 }
 
 // Rewriter is a Language that can write a wrong value straight into a function, for one that takes no guard.

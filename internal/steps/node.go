@@ -10,6 +10,8 @@ type Node struct {
 	Kind Kind
 	Text string
 	Line int
+	// At is the offset in its file of the code that decides a Check, or 0 if that is not known.
+	At   int
 	Kids []*Node
 
 	// Names are the variables of a Bind, the loop variables of an Each, or the parameters of a Func.

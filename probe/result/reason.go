@@ -1,6 +1,6 @@
 package result
 
-// Reason says why a function is not simply proven or hollow.
+// Reason says why a function is not simply proven or hollow, or a test did not catch anything.
 type Reason string
 
 // The reasons.
@@ -21,4 +21,9 @@ const (
 	ReasonNotBuilt        Reason = "not-built"        // the build that the tests use leaves it out
 	ReasonNoGuard         Reason = "no-guard"         // it cannot be gutted
 	ReasonNoEvidence      Reason = "no-evidence"      // the reruns did not reach it or did not finish
+
+	ReasonSwitchedOff Reason = "switched-off"  // skipped test: its source says to skip it
+	ReasonNotRun      Reason = "not-run"       // skipped test: the runner leaves it out here
+	ReasonMustNotFail Reason = "must-not-fail" // idle test: it has no assertion, and not failing is its point
+	ReasonNoFunction  Reason = "no-function"   // idle test: it runs no function that was broken
 )

@@ -23,7 +23,9 @@ type Report struct {
 	Revision string `json:"revision"`
 	Shard    Shard  `json:"shard,omitzero"`
 
-	Changes []Change      `json:"changes"`
+	Changes []Change `json:"changes"`
+	// Tests has a row for each changed test. It is empty if there is no base to compare with, and no test in focus.
+	Tests   []ChangedTest `json:"tests"`
 	Hollow  []HollowTest  `json:"hollow"`
 	Failing []FailingTest `json:"failing"`
 	// OtherFailing lists the unchanged tests that were run and failed with no mutant.
@@ -34,7 +36,8 @@ type Report struct {
 	// SkippedMutants were not tried.
 	SkippedMutants []SkippedMutant `json:"skippedMutants,omitempty"`
 
-	Summary Summary `json:"changeSummary"`
+	Summary     Summary     `json:"changeSummary"`
+	TestSummary TestSummary `json:"testSummary"`
 	Totals
 	// ChangedFiles and ChangedTests count the changed source and test files, and the changed tests.
 	ChangedFiles int `json:"changedFileCount"`
@@ -107,11 +110,17 @@ type Change struct {
 	Language  string   `json:"language"`
 	Status    Status   `json:"status"`
 	Evidence  Evidence `json:"evidence"`
-	// ChangePinned, with Options.Deep, says whether a test fails when the function's old body is put back.
+	// UnrunLines are its changed lines that no test runs, if some test runs the function.
+	UnrunLines []int `json:"unrunLines,omitempty"`
+	// ChangePinned says whether a test fails with its old body in place. It is nil for a new function, and where that
+	// is not known.
 	ChangePinned *bool `json:"changePinned,omitempty"`
 	// IdentitySurvives, with Options.Deep, says whether the tests pass when it returns its first argument.
 	IdentitySurvives *bool `json:"identitySurvives,omitempty"`
 }
+
+// Unpinned reports whether the function was edited, and every test passes with its old body.
+func (c Change) Unpinned() bool { return c.ChangePinned != nil && !*c.ChangePinned }
 
 // Status is a function's verdict.
 type Status string
@@ -151,11 +160,13 @@ type Test struct {
 
 // WrongValue is what happened under one wrong value.
 type WrongValue struct {
-	// Direction is "high", "low" or "empty", and Text the value in short.
+	// Direction is "high", "low", "empty" or, for the code at the base, "old", and Text the value in short.
 	Direction string `json:"direction"`
-	Text      string `json:"text"`
-	StandIn   bool   `json:"standIn,omitempty"`
-	Fate      Fate   `json:"fate"`
+	// Function is the one that was broken. It is set in the receipt of a changed test.
+	Function string `json:"fn,omitempty"`
+	Text     string `json:"text"`
+	StandIn  bool   `json:"standIn,omitempty"`
+	Fate     Fate   `json:"fate"`
 	// Runs are the telling ones first, and may be cut short.
 	Runs []TestRun `json:"runs"`
 }
@@ -182,7 +193,7 @@ type TestRun struct {
 	Discounted Reason `json:"discounted,omitempty"`
 }
 
-// HollowTest is a test that passes whatever the functions in Survivors return.
+// HollowTest is a test that passes whatever the functions in Survivors return. One that uses nothing of the project has none.
 type HollowTest struct {
 	Finding
 	Test
@@ -200,10 +211,13 @@ type Shape string
 
 // The shapes.
 const (
-	SelfComparison Shape = "self-comparison"
-	TypeOnly       Shape = "type-only"
-	ExistenceOnly  Shape = "existence-only"
-	CannotFail     Shape = "cannot-fail"
+	SelfComparison   Shape = "self-comparison"
+	TypeOnly         Shape = "type-only"
+	ExistenceOnly    Shape = "existence-only"
+	CannotFail       Shape = "cannot-fail"
+	NeverAsserts     Shape = "never-asserts"
+	ResultUnused     Shape = "result-unused"
+	SubjectNeverRuns Shape = "subject-never-runs"
 )
 
 // FailingTest is a test that fails with no mutant. A test file that does not load is one, at line 1.

@@ -16,6 +16,9 @@ type Summary struct {
 	Unverifiable int `json:"unverifiable"`
 	Untested     int `json:"untested"`
 	NotProbed    int `json:"notProbed"`
+	// Unpinned counts the edited functions whose old body passes the tests, and UnrunLines the changed lines that none runs.
+	Unpinned   int `json:"unpinned"`
+	UnrunLines int `json:"unrunLines"`
 }
 
 // Totals are the counts that scripts written for gutcheck for Node read.
@@ -46,11 +49,12 @@ type Score struct {
 // Tally sorts the report's lists by place and derives its counts from them. Call it after changing a list.
 func (r *Report) Tally() {
 	r.Changes = sortedByPlace(r.Changes, func(c Change) Place { return c.Place })
+	r.Tests = sortedByPlace(r.Tests, func(t ChangedTest) Place { return t.Place })
 	r.Hollow = sortedByPlace(r.Hollow, func(t HollowTest) Place { return t.Place })
 	r.Failing = sortedByPlace(r.Failing, func(t FailingTest) Place { return t.Place })
 	r.OtherFailing = sortedByPlace(r.OtherFailing, func(t FailingTest) Place { return t.Place })
 	r.Complete = r.Complete && len(r.Unread) == 0
-	r.Summary = summarize(r.Changes)
+	r.Summary, r.TestSummary = summarize(r.Changes), summarizeTests(r.Tests)
 	r.Totals = Totals{Capped: r.Summary.NotProbed, Caught: r.Summary.Proven, Scored: r.Summary.Proven + len(r.Hollow)}
 	for _, change := range r.Changes {
 		if len(change.Evidence.Values) > 0 {
@@ -82,17 +86,21 @@ func comparePlaces(a, b Place) int {
 }
 
 func summarize(changes []Change) Summary {
-	files, count, notProbed := map[string]bool{}, map[Status]int{}, 0
+	files, count, notProbed, unpinned, unrun := map[string]bool{}, map[Status]int{}, 0, 0, 0
 	for _, change := range changes {
 		files[change.File] = true
 		count[change.Status]++
 		if change.Evidence.Reason == ReasonNotProbed {
 			notProbed++
 		}
+		if change.Unpinned() {
+			unpinned++
+		}
+		unrun += len(change.UnrunLines)
 	}
 	return Summary{
 		Files: len(files), Functions: len(changes), Proven: count[Proven], Hollow: count[Hollow], OneSided: count[OneSided],
-		Unverifiable: count[Unverifiable], Untested: count[Untested], NotProbed: notProbed,
+		Unverifiable: count[Unverifiable], Untested: count[Untested], NotProbed: notProbed, Unpinned: unpinned, UnrunLines: unrun,
 	}
 }
 

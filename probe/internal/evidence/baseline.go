@@ -9,6 +9,7 @@ import (
 	"gutcheck/internal/list"
 	"gutcheck/internal/trial"
 	"gutcheck/langs/catalog"
+	"gutcheck/probe/internal/oracle"
 	"gutcheck/probe/internal/plan"
 )
 
@@ -26,6 +27,10 @@ type File struct {
 	// Refused is what confinement refused in its last baseline run, if some test then failed or was skipped.
 	Refused []trial.Refusal
 
+	// RanFresh is set once it had a baseline run in a fresh process.
+	RanFresh bool
+
+	log                *Log
 	unguarded, atStart *Entry
 }
 
@@ -38,7 +43,12 @@ type Test struct {
 	// failedOnce is set when it passed only in a later baseline run.
 	failedOnce bool
 	// wavered is set when a rerun gave no steady result. It steers the choice of runs, and no verdict reads it.
-	wavered bool
+	wavered        bool
+	quietWhenFresh bool
+	// outside holds the hits around it, in its file, and covers the test as it bears on each target that it reaches.
+	outside trial.Hits
+	covers  []*Cover
+	absence *oracle.Absence
 }
 
 // Passes reports whether the test passes with no mutant.
@@ -74,9 +84,10 @@ func (l *Log) noteBaseline(e *Entry) {
 	for _, u := range e.Units() {
 		file := l.files[u]
 		if file == nil {
-			file = &File{Unit: u, StartUp: max(startUp, 0), Broken: e.Result.Broken[u.File]}
+			file = &File{Unit: u, log: l, StartUp: max(startUp, 0), Broken: e.Result.Broken[u.File]}
 			l.files[u], l.timedOut = file, l.timedOut || e.Result.TimedOut
 		}
+		file.RanFresh = file.RanFresh || e.Run.Fresh
 		if file.Runs++; file.Runs == 1 || !e.Result.TimedOut {
 			l.noteFile(file, e)
 		}
@@ -97,17 +108,26 @@ func (l *Log) noteFile(file *File, e *Entry) {
 		}
 		short = short || ran.Status != trial.Passed
 		switch known := l.testByID[ran.ID]; {
-		case known == nil && ran.Status != trial.Skipped:
+		case known == nil && ran.Status == trial.Skipped:
+			if l.Plan.IsChangedFile(cmp.Or(ran.DeclaredIn, ran.ID.File)) {
+				l.skipped[l.Plan.Catalog.Match(e.Result.Tests, i)] = true
+			}
+		case known == nil:
 			added := &Test{TestResult: ran, File: file, Written: l.Plan.Catalog.Match(e.Result.Tests, i)}
-			added.Changed = l.Plan.IsChanged(added.Written)
+			if added.Changed = l.Plan.IsChanged(added.Written); added.Changed {
+				l.cases[added.Written] = append(l.cases[added.Written], added)
+			}
 			l.tests, l.testByID[ran.ID], file.Tests = append(l.tests, added), added, append(file.Tests, added)
 			l.noteReach(added, e.Result)
-		case known != nil && known.Status.Red() && ran.Status == trial.Passed:
-			known.TestResult, known.failedOnce, mended = ran, true, true
+		case known.Status.Red() && ran.Status == trial.Passed:
+			known.TestResult, known.failedOnce, known.covers, mended = ran, true, nil, true
 			for _, t := range l.targets {
 				t.forget(known)
 			}
 			l.noteReach(known, e.Result)
+		}
+		if test := l.testByID[ran.ID]; test != nil && e.Run.Fresh && ran.Status == trial.Passed {
+			test.quietWhenFresh = !slices.ContainsFunc(slices.Collect(maps.Keys(ran.Hits)), l.isFunctionGuard)
 		}
 	}
 	if mended {
@@ -120,25 +140,37 @@ func (l *Log) noteFile(file *File, e *Entry) {
 
 // noteReach makes a test cover each target that ran during it, or before it in its file.
 func (l *Log) noteReach(test *Test, result trial.Result) {
-	outside := trial.Hits{}
-	maps.Copy(outside, result.Shared[test.File.File])
-	maps.Copy(outside, result.Shared[test.ID.File])
-	for _, guard := range list.Distinct(slices.Concat(slices.Collect(maps.Keys(test.Hits)), slices.Collect(maps.Keys(outside)))) {
+	outside := result.Shared[test.File.File]
+	if own := result.Shared[test.ID.File]; test.ID.File != test.File.File && len(own) > 0 {
+		outside = trial.Hits{}
+		maps.Copy(outside, result.Shared[test.File.File])
+		maps.Copy(outside, own)
+	}
+	test.outside = outside
+	for _, guard := range list.Distinct(slices.Concat(slices.Sorted(maps.Keys(test.Hits)), slices.Sorted(maps.Keys(outside)))) {
 		seen, own := test.Hits[guard]
 		if !own {
 			seen = outside[guard]
 		}
 		for _, t := range l.byGuard[guard] {
+			if t.reached = true; t.Role == plan.Mark {
+				continue
+			}
 			_, infected := test.Hits[t.InfectionCheck]
 			_, infectedOutside := outside[t.InfectionCheck]
-			t.join(&Cover{Test: test, Seen: seen, Shared: !own, outside: outside[guard], Uninfected: t.InfectionCheck != 0 && !infected && !infectedOutside})
+			t.join(&Cover{Test: test, Seen: seen, Shared: !own, around: outside[guard], Uninfected: t.InfectionCheck != 0 && !infected && !infectedOutside})
 		}
 	}
+	l.noteOldCode(test)
 	for _, t := range l.byGuard[0] {
 		if t.Role == plan.Patch && l.triesPatch(t, test) {
 			t.join(&Cover{Test: test})
 		}
 	}
+}
+
+func (l *Log) isFunctionGuard(id int) bool {
+	return slices.ContainsFunc(l.byGuard[id], func(t *Target) bool { return t.IsFunction() })
 }
 
 // triesPatch picks the changed tests or, with none, those that run or load the patched file.

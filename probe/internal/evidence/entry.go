@@ -76,8 +76,10 @@ type Entry struct {
 
 	// Refused gives the reason for each guard that a language left out.
 	Refused map[int]string
-	Opened  Opened
-	Result  trial.Result
+	// OldLines says where each old body stands in the guarded copy.
+	OldLines map[int][2]int
+	Opened   Opened
+	Result   trial.Result
 	// Outcomes are those of a rerun.
 	Outcomes []trial.Outcome
 

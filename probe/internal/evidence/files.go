@@ -22,10 +22,6 @@ var exhaustion = regexp.MustCompile(strings.Join([]string{
 	`ENOSPC|ENOMEM|EMFILE|(?i:no space left on device|cannot allocate memory|too many open files)`,
 }, "|"))
 
-// misfit matches the exceptions of old code that no longer fits the code around it.
-var misfit = regexp.MustCompile(`ReferenceError|NameError|ImportError|AttributeError|is not a function|is not a constructor|` +
-	`unexpected keyword argument|positional argument`)
-
 // notLoaded matches the failure of a test that imports the patched file in its own body.
 var notLoaded = regexp.MustCompile(`^\W*(SyntaxError|IndentationError)\b`)
 
@@ -35,7 +31,7 @@ func (t *Target) fair(outcome trial.Outcome) trial.Outcome {
 	switch crashed := outcome.Status == trial.Crashed; {
 	case crashed && (t.IsFunction() || t.Role == plan.Identity) && exhaustion.MatchString(outcome.Message):
 		outcome.Status = trial.TimedOut
-	case crashed && t.Role == plan.OldBody && misfit.MatchString(outcome.Message),
+	case outcome.Status.Red() && t.IsOldCode() && t.misfits(outcome),
 		outcome.Status.Red() && t.Role == plan.Patch && notLoaded.MatchString(outcome.Message):
 		outcome.Status = trial.Unfinished
 	}
@@ -68,7 +64,7 @@ func (m *Mutant) noteRun(e *Entry) {
 		m.doubted = append(m.doubted, e)
 		return
 	}
-	anyHit, reached := hitIn(e.Result, t.Guard)
+	anyHit, reached := hitIn(e.Result, t.Switch)
 	if e.Rebuilt {
 		anyHit, reached = trial.Hit{Wrong: t.log.Plan.Rewrite(m.ID()).Text}, true
 	}
@@ -99,7 +95,7 @@ func (m *Mutant) noteTest(e *Entry, test *Test, outcome trial.Outcome, anyHit tr
 	if outcome.Status.Red() && len(e.Result.Refused) > 0 {
 		outcome.Status, m.Refused = trial.Unfinished, e.Result.Refused // the refusal may be all that failed it
 	}
-	hit, own := outcome.Hits[t.Guard]
+	hit, own := outcome.Hits[t.Switch]
 	if !own {
 		hit = anyHit
 	}
@@ -109,10 +105,15 @@ func (m *Mutant) noteTest(e *Entry, test *Test, outcome trial.Outcome, anyHit tr
 	}
 	o := m.observation(test)
 	o.noteRun(run)
-	if o.red() && t.coverOf[test] == nil && t.Role != plan.Patch {
+	if o.red() && t.coverOf[test] == nil && t.takesStrays() {
 		t.join(&Cover{Test: test, Shared: true, stray: true})
 	}
 	m.noteCatch(t.coverOf[test])
+}
+
+// takesStrays is false where a red in a test that never reached the target says nothing: it may only read the source.
+func (t *Target) takesStrays() bool {
+	return t.IsFunction() || (t.Switched() && t.Role != plan.OldBodies)
 }
 
 // inDoubt reports whether a run gave less than plain reds and greens. Another run may have removed its files, taken
@@ -131,11 +132,11 @@ func (t *Target) inDoubt(e *Entry, outcomes map[trial.TestID]trial.Outcome) bool
 	for _, u := range e.Units() {
 		for _, test := range t.log.files[u].Tests {
 			outcome, c := outcomes[test.ID], t.coverOf[test]
-			_, hit := outcome.Hits[t.Guard]
+			_, hit := outcome.Hits[t.Switch]
 			switch red := outcome.Status.Red(); {
 			case !test.Passes():
 			case c == nil:
-				doubt = doubt || red
+				doubt = doubt || (red && t.takesStrays())
 			case red && c.Promise() < unpromising:
 				return false // a lead, which is repeated alone anyway
 			default:

@@ -10,6 +10,7 @@ import (
 
 	"gutcheck/internal/list"
 	"gutcheck/internal/trial"
+	"gutcheck/langs/catalog"
 	"gutcheck/probe/internal/plan"
 )
 
@@ -35,17 +36,21 @@ type index struct {
 	testByID     map[trial.TestID]*Test
 	targets      []*Target
 	byGuard      map[int][]*Target
-	baselines    int
-	timedOut     bool
-	searches     searches
+	// cases and skipped are about the changed tests, and handlers the marks of caught errors.
+	cases     map[catalog.Written][]*Test
+	skipped   map[catalog.Written]bool
+	handlers  []*Target
+	baselines int
+	timedOut  bool
+	searches  searches
 }
 
 // New returns an empty log.
 func New(p *plan.Plan) *Log {
 	l := &Log{Plan: p, guards: map[int]standing{}, located: map[int]bool{}}
 	for _, t := range p.Targets {
-		if t.OwnsGuard() {
-			l.guards[t.Guard] = standing{refusal: t.Function.Doubt}
+		if t.OwnsGuard() || t.Role == plan.OldBody {
+			l.guards[t.Switch] = standing{refusal: t.Function.Doubt}
 		}
 	}
 	l.startIndex()
@@ -53,10 +58,16 @@ func New(p *plan.Plan) *Log {
 }
 
 func (l *Log) startIndex() {
-	l.index = index{projects: map[int]*Entry{}, files: map[Unit]*File{}, testByID: map[trial.TestID]*Test{}, byGuard: map[int][]*Target{}}
+	l.index = index{
+		projects: map[int]*Entry{}, files: map[Unit]*File{}, testByID: map[trial.TestID]*Test{}, byGuard: map[int][]*Target{},
+		cases: map[catalog.Written][]*Test{}, skipped: map[catalog.Written]bool{},
+	}
 	for _, planned := range l.Plan.Targets {
 		t := &Target{Target: planned, log: l}
 		l.targets, l.byGuard[t.Guard] = append(l.targets, t), append(l.byGuard[t.Guard], t)
+		if t.Block.Handler {
+			l.handlers = append(l.handlers, t)
+		}
 	}
 }
 
@@ -78,7 +89,7 @@ func (l *Log) note(e *Entry) {
 	case e.BuildError != nil && !e.Rebuilt && e.Kind != AtStart:
 		l.rollBack(e.BuildError)
 	case e.Kind == Instrument:
-		l.noteRefusals(e.Refused)
+		l.noteInstrumented(e)
 	case e.Kind == Open:
 		l.projects[e.Project], l.searches = e, searches{}
 	case e.Kind == Baseline:

@@ -30,7 +30,7 @@ type Mutant struct {
 	caught bool
 	// doubted holds the runs whose results may be another run's doing.
 	doubted []*Entry
-	// rerunAt is the length of the log at the last rerun for each purpose, and repeats counts those of reds.
+	// rerunAt is the length of the log at the last rerun for each purpose, and repeats counts those that came to nothing.
 	rerunAt map[Purpose]int
 	repeats int
 }
@@ -135,7 +135,7 @@ func (m *Mutant) Doubted() []*Entry { return m.doubted }
 // WasRerun reports whether the mutant had a rerun for a purpose since the last covering test was found.
 func (m *Mutant) WasRerun(purpose Purpose) bool { return m.rerunAt[purpose] > m.Target.joined }
 
-// Repeats counts the reruns that repeated a red.
+// Repeats counts the reruns that failed to repeat a red.
 func (m *Mutant) Repeats() int { return m.repeats }
 
 func (m *Mutant) observation(test *Test) *Observation {

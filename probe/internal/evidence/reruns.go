@@ -49,19 +49,20 @@ func (l *Log) noteRerun(e *Entry) {
 	test.wavered = test.wavered || controlFailed || len(e.Outcomes) < 2
 	for _, m := range list.Map(e.Mutants, l.Mutant) {
 		o := m.observation(test)
-		if m.rerunAt[e.Purpose] = len(l.entries); e.Purpose == Repeat {
-			m.repeats, o.Repeated = m.repeats+1, true
-		}
+		m.rerunAt[e.Purpose] = len(l.entries)
 		if controlFailed {
 			o.failsByItself = true
 		} else if runs := byValue[m.Value]; len(runs) > 0 {
 			m.noteReruns(t.coverOf[test], runs, e.Purpose != Screening && reds >= 2, len(e.Mutants))
 		}
+		if e.Purpose == Repeat && !o.Steady {
+			m.repeats, o.Repeated = m.repeats+1, true
+		}
 	}
 }
 
 func (t *Target) isRed(outcome trial.Outcome) bool {
-	_, hit := outcome.Hits[t.Guard]
+	_, hit := outcome.Hits[t.Switch]
 	return hit && outcome.Status.Red()
 }
 
@@ -73,7 +74,7 @@ func (m *Mutant) noteReruns(c *Cover, runs []trial.Outcome, mayProve bool, value
 	if o.Steady || o.flaky || (o.ran && !steady) {
 		return
 	}
-	hit, reached := first.Hits[t.Guard]
+	hit, reached := first.Hits[t.Switch]
 	o.Status, o.Message, o.reached, o.StandIn, o.Depth, o.Steady, o.ran = first.Status, first.Message, reached, hit.StandIn, InRerun, steady, true
 	m.noteValue(hit)
 	if m.noteCatch(c); first.Status == trial.TimedOut {

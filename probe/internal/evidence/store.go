@@ -87,5 +87,8 @@ func lasting(r result.Report) bool {
 	}
 	return r.Complete && len(r.Failing)+len(r.OtherFailing) == 0 &&
 		!slices.ContainsFunc(r.Changes, func(c result.Change) bool { return slices.Contains(transient, c.Evidence.Reason) }) &&
+		!slices.ContainsFunc(r.Tests, func(t result.ChangedTest) bool {
+			return t.Reason != result.ReasonNoEvidence && slices.Contains(transient, t.Reason)
+		}) &&
 		!slices.ContainsFunc(r.Mutants, func(m result.LineMutant) bool { return m.Status == result.MutantInconclusive })
 }

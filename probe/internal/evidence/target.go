@@ -19,9 +19,9 @@ type Target struct {
 	covering, strays []*Cover
 	coverOf          map[*Test]*Cover
 	// joined is the length of the log when the last covering test was found.
-	joined                int
-	sawAbsent, sawPresent bool
-	mutants               map[source.Value]*Mutant
+	joined                         int
+	reached, sawAbsent, sawPresent bool
+	mutants                        map[source.Value]*Mutant
 }
 
 // Cover is a test, as it bears on one target.
@@ -35,9 +35,10 @@ type Cover struct {
 	// Uninfected is set when the line mutant would have had the original's value each time that this test ran it.
 	Uninfected bool
 
-	outside trial.Hit
-	stray   bool
-	oracle  *oracle.Oracle
+	// around is what the guard saw outside the test, in its file.
+	around trial.Hit
+	stray  bool
+	oracle *oracle.Oracle
 }
 
 func (t *Target) join(c *Cover) {
@@ -49,7 +50,7 @@ func (t *Target) join(c *Cover) {
 		t.strays = append(t.strays, c)
 		return
 	}
-	t.covering, t.joined = append(t.covering, c), len(t.log.entries)
+	t.covering, t.joined, c.covers = append(t.covering, c), len(t.log.entries), append(c.covers, c)
 	t.sawAbsent, t.sawPresent = t.sawAbsent || c.Seen.Absent, t.sawPresent || c.Seen.Present
 	for _, m := range t.mutants {
 		delete(m.ran, c.File.Unit)
@@ -114,13 +115,13 @@ func (t *Target) Unnoticed() bool { return !slices.ContainsFunc(t.Mutants(), (*M
 
 // Switched reports whether the target's mutants can be switched on in the guarded copy.
 func (t *Target) Switched() bool {
-	return t.Refusal() == "" && (t.IsFunction() || t.Role == plan.Line || t.Role == plan.Identity)
+	return t.Switch != 0 && t.Role != plan.Mark && t.Role != plan.Reached && t.Refusal() == "" && t.log.guards[t.Switch].refusal == ""
 }
 
 // Rebuilt reports whether the target's mutants are written into the source instead.
 func (t *Target) Rebuilt() bool {
-	if t.Role == plan.OldBody && t.Refusal() != "" {
-		return false // nothing shows which tests reach it
+	if t.Role == plan.OldBody && (t.Refusal() != "" || t.Misfit()) {
+		return false // with no guard, nothing shows which tests reach it
 	}
 	return !t.Switched() && len(t.Values()) > 0 &&
 		list.Every(t.Values(), func(value source.Value) bool { return t.log.Plan.Rewrite(t.Mutant(value).ID()).Files != nil })
@@ -178,8 +179,8 @@ func (c *Cover) OnErrorPath() bool {
 func (c *Cover) Rerunnable() bool {
 	l := c.Target.log
 	return !c.Shared && !c.wavered && c.Passes() && !l.Plan.Settings.Isolate && l.Project(c.File.Project).CanRerun &&
-		!slices.ContainsFunc(c.Seen.Calls, func(call trial.Call) bool { return slices.Contains(c.outside.Calls, call) }) &&
-		!(c.outside.MayOmitCalls() && c.Oracle().ChecksResult)
+		!slices.ContainsFunc(c.Seen.Calls, func(call trial.Call) bool { return slices.Contains(c.around.Calls, call) }) &&
+		!(c.around.MayOmitCalls() && c.Oracle().ChecksResult)
 }
 
 // Promise is how likely a test is to catch a mutant.
@@ -196,8 +197,13 @@ const (
 
 // Promise ranks the test.
 func (c *Cover) Promise() Promise {
-	if c.Uninfected {
+	switch {
+	case c.Uninfected:
 		return hopeless
+	case c.Target.IsOldCode() && c.Changed:
+		return checksTheResult
+	case c.Target.IsOldCode():
+		return passesThrough
 	}
 	switch o := c.Oracle(); {
 	case c.OnErrorPath() || o.Shape != "" || o.AssertsNothing:

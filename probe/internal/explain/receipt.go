@@ -10,7 +10,6 @@ import (
 	"gutcheck/internal/trial"
 	"gutcheck/probe/internal/evidence"
 	"gutcheck/probe/internal/judge"
-	"gutcheck/probe/internal/oracle"
 	"gutcheck/probe/result"
 )
 
@@ -18,6 +17,7 @@ const (
 	mostBlocks = 10
 	mostRuns   = 5
 	mostCalls  = 4
+	mostValues = 8
 )
 
 type cover = evidence.Cover
@@ -56,7 +56,7 @@ func (w writer) row(v judge.Function) result.Change {
 	return result.Change{
 		Finding: result.Finding{ID: t.ID}, Place: at, EndLine: t.Function.EndLine, Function: t.Function.Name,
 		Qualified: cmp.Or(t.Function.Qualified, t.Function.Name), Language: t.Document.Language.Name(), Status: v.Status, Evidence: receipt,
-		ChangePinned: v.Pinned, IdentitySurvives: v.IdentitySurvives,
+		UnrunLines: v.UnrunLines, ChangePinned: v.Pinned, IdentitySurvives: v.IdentitySurvives,
 	}
 }
 
@@ -64,13 +64,16 @@ func (w writer) row(v judge.Function) result.Change {
 func (w writer) wrongValues(t *evidence.Target, tests []*cover) []result.WrongValue {
 	var values []result.WrongValue
 	for _, m := range t.Mutants() {
-		if ran := list.Filter(tests, func(c *cover) bool { return m.Under(c) != nil }); len(ran) > 0 {
-			values = append(values, result.WrongValue{
-				Direction: string(m.Value), Text: valueText(m), StandIn: m.StandIn, Fate: fateOf(m, tests), Runs: w.runs(m, ran),
-			})
+		if value := w.wrongValue(m, tests); len(value.Runs) > 0 {
+			values = append(values, value)
 		}
 	}
 	return values
+}
+
+func (w writer) wrongValue(m *evidence.Mutant, tests []*cover) result.WrongValue {
+	ran := list.Filter(tests, func(c *cover) bool { return m.Under(c) != nil })
+	return result.WrongValue{Direction: string(m.Value), Text: valueText(m), StandIn: m.StandIn, Fate: fateOf(m, tests), Runs: w.runs(m, ran)}
 }
 
 func valueText(m *evidence.Mutant) string { return cmp.Or(m.Text, "the "+string(m.Value)+" value") }
@@ -79,7 +82,7 @@ func fateOf(m *evidence.Mutant, tests []*cover) result.Fate {
 	switch {
 	case slices.ContainsFunc(tests, m.CaughtBy):
 		return result.Caught
-	case list.Every(tests, (*cover).StaysGreen) || m.Survives():
+	case m.Target.IsFunction() && (list.Every(tests, (*cover).StaysGreen) || m.Survives()):
 		return result.Survived
 	}
 	return result.NoEvidence
@@ -120,20 +123,6 @@ func callsSeen(name string, tests []*cover) []string {
 		}
 	}
 	return calls
-}
-
-func (w writer) hollowTest(a judge.Accusation) result.HollowTest {
-	c, t := a.Test, a.Test.Target
-	hollow := result.HollowTest{
-		Finding: findingOf(c.Test), Test: w.reference(c.Test), EndLine: c.Written.Test.EndLine, Shape: c.Oracle().Shape,
-		Survivors: list.Map(a.Survivors, func(t *evidence.Target) string { return t.Function.Name }),
-		Assertion: oracle.Pin(w.plan.Catalog, c.Written, t.Function, c.Seen),
-	}
-	hollow.Evidence = result.Evidence{
-		Blocks: []result.Test{hollow.Test}, Calls: callsSeen(t.Function.Name, []*cover{c}), Values: w.wrongValues(t, []*cover{c}), Replay: w.replay(hollow.Place),
-	}
-	hollow.Evidence.Detail, hollow.Evidence.Advice = describeHollow(t.Function, hollow.Shape)
-	return hollow
 }
 
 func (w writer) replay(at result.Place) string {

@@ -57,6 +57,9 @@ func Report(verdicts judge.Verdicts, log *evidence.Log, stop string, flags []str
 		report.Hollow = append(report.Hollow, w.hollowTest(accusation))
 		w.addSource(accusation.Test.Written.Document)
 	}
+	for _, test := range verdicts.Tests {
+		report.Tests = append(report.Tests, w.testRow(test))
+	}
 	for _, line := range verdicts.Lines {
 		report.Mutants = append(report.Mutants, w.lineMutant(line))
 	}

@@ -41,7 +41,7 @@ func describe(v judge.Function) (detail, advice string) {
 	case v.Status == result.Proven:
 		return "A test fails when it is broken.", ""
 	case v.Status == result.Hollow:
-		return describeHollow(t.Function, v.RestsOn[0].Oracle().Shape)
+		return describeHollow(t.Function, v.RestsOn[0].Shape())
 	case v.Reason == result.ReasonOneDirection:
 		return describeOneDirection(t)
 	case v.Reason == result.ReasonNotBuilt:
@@ -82,19 +82,6 @@ func describeOneDirection(t *evidence.Target) (detail, advice string) {
 		advice = "Add a test of an input for which the answer is the other one."
 	}
 	return fmt.Sprintf("Its tests pass when it always returns %s.", valueText(survivor)), advice
-}
-
-func describeHollow(function *source.Function, shape result.Shape) (detail, advice string) {
-	what := map[result.Shape]string{
-		result.SelfComparison: "compares %s with itself",
-		result.TypeOnly:       "only checks the type of what %s returns",
-		result.ExistenceOnly:  "only checks that %s returns something",
-		result.CannotFail:     "calls %s and has no assertion that can fail",
-	}[shape]
-	if function.Returns != source.ReturnsValue {
-		return fmt.Sprintf("The test "+what+", so it passes when the function does nothing.", function.Name), "Assert the effect that the call must have."
-	}
-	return fmt.Sprintf("The test "+what+", so it passes with any wrong result.", function.Name), "Assert the exact result, worked out from the specification."
 }
 
 func notes(v judge.Function) []string {

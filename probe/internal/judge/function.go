@@ -24,7 +24,7 @@ type Function struct {
 	RestsOn []*cover
 	// Obstacle is set when that is the reason.
 	Obstacle evidence.Obstacle
-	Advisories
+	Change
 }
 
 func verdict(t *evidence.Target, status result.Status, reason result.Reason, restsOn []*cover) Function {
@@ -68,7 +68,7 @@ func judgeFunction(t *evidence.Target) Function {
 func judgeUncaught(t *evidence.Target) Function {
 	mutants, usable := t.Mutants(), t.Where((*cover).Usable)
 	allSurvive := len(mutants) > 0 && list.Every(mutants, (*mutant).Survives)
-	empty := t.Where(func(c *cover) bool { return c.StaysGreen() && (c.Oracle().Shape != result.CannotFail || c.Alone()) })
+	empty := t.Where(isEmpty)
 	switch {
 	case allSurvive && !t.Confirmed():
 		return unverifiable(t, result.ReasonNotProbed, nil)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gutcheck/internal/list"
+	"gutcheck/langs/catalog"
 	"gutcheck/probe/internal/evidence"
 	"gutcheck/probe/internal/plan"
 )
@@ -15,6 +16,7 @@ import (
 type Verdicts struct {
 	// Functions are those that get a row.
 	Functions   []Function
+	Tests       []Test
 	Accusations []Accusation
 	Lines       []Line
 	Failures    []Failure
@@ -26,15 +28,17 @@ func All(log *evidence.Log) Verdicts {
 	functions := log.Targets(plan.Changed, plan.Called, plan.Capped)
 	slices.SortStableFunc(functions, func(a, b *evidence.Target) int { return strings.Compare(a.Function.Name, b.Function.Name) })
 	for _, t := range functions {
-		hasRow := t.Role != plan.Called || t.ExplainsTest()
-		if !hasRow && len(t.Suspects()) == 0 {
-			continue
+		verdict := Function{Target: t}
+		if t.Role != plan.Called || t.ExplainsTest() {
+			verdict = judgeFunction(t)
+			verdict.Change = judgeChange(log, t)
+			verdicts.Functions = append(verdicts.Functions, verdict)
 		}
-		verdict := judgeFunction(t)
 		verdicts.Accusations = addAccusations(verdicts.Accusations, accused(verdict))
-		if hasRow {
-			verdicts.Functions = append(verdicts.Functions, withAdvisories(log, verdict))
-		}
+	}
+	verdicts.Accusations = append(verdicts.Accusations, absent(log)...)
+	if log.Plan.JudgesTests() {
+		verdicts.Tests = list.Map(log.Plan.OwnTests(), func(written catalog.Written) Test { return judgeTest(log, written, verdicts) })
 	}
 	return verdicts
 }

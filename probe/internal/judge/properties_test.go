@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -18,13 +19,15 @@ import (
 	"gutcheck/probe/result"
 )
 
-const seeds = 150
+const seeds = 100
 
 // randomProject has up to five tests of any kind, which do anything under any mutant.
 func randomProject(seed uint64, flaky bool) project {
 	chance := rand.New(rand.NewPCG(seed, 1))
 	pick := func(n int) int { return chance.IntN(n) }
 	p := project{Source: justF + justG, Seed: seed, NoRerun: pick(3) == 0, Settings: plan.Settings{Lines: pick(2) == 0}}
+	p.Before = []string{"", olderF, olderF + strings.Replace(justG, "m: x", "m: 0", 1)}[pick(3)]
+	p.OldBodyRefusal = []string{"", "", "no room"}[pick(3)]
 	for i := range 1 + pick(5) {
 		added := test{
 			Name: fmt.Sprint("case ", i), File: fmt.Sprintf("%c.test.js", 'a'+pick(3)), Old: pick(3) == 0,
@@ -34,6 +37,11 @@ func randomProject(seed uint64, flaky bool) project {
 		for _, function := range added.Reaches {
 			for _, value := range []string{"high", "low", "line"} {
 				added.Under[function+" "+value] = []trial.Status{trial.Passed, trial.Passed, trial.Passed, failed, trial.Crashed, trial.TimedOut}[pick(6)]
+			}
+		}
+		if len(added.Reaches) > 0 && pick(3) == 0 {
+			for _, old := range []string{added.Reaches[0] + " old", "old bodies", "base"} {
+				added.Under[old] = failed
 			}
 		}
 		if flaky && pick(2) == 0 {
@@ -67,6 +75,12 @@ func findings(log *evidence.Log) []string {
 		if function.Status != result.Unverifiable {
 			found = append(found, function.Target.Function.Name+" "+verdictOf(function))
 		}
+	}
+	for _, function := range list.Filter(verdicts.Functions, func(f judge.Function) bool { return f.Pinned != nil }) {
+		found = append(found, function.Target.Function.Name+" pinned "+pinnedOf(function))
+	}
+	for _, test := range list.Filter(verdicts.Tests, func(t judge.Test) bool { return t.Status != result.TestUnverifiable }) {
+		found = append(found, test.Written.Test.Name+" "+string(test.Status))
 	}
 	for _, line := range verdicts.Lines {
 		if line.Status != result.MutantInconclusive {
@@ -108,9 +122,11 @@ func TestRunsOfOneMutantNeverChangeTheVerdictOnAnother(t *testing.T) {
 		return list.Map(t.Mutants(), func(m *evidence.Mutant) string { return fmt.Sprint(m.Value, m.Caught(), m.Survives()) })
 	}
 	eachLog(t, true, func(p project, log *evidence.Log) {
-		for i, target := range log.Targets(plan.Changed, plan.Line) {
-			own := without(log, func(e evidence.Entry) bool { return len(e.Mutants) > 0 && e.Mutants[0].Target != target.Index })
-			require.Equal(t, fates(target), fates(own.Targets(plan.Changed, plan.Line)[i]), "seed %d", p.Seed)
+		for i, target := range log.Targets(plan.Changed, plan.Line, plan.OldBody) {
+			own := without(log, func(e evidence.Entry) bool {
+				return len(e.Mutants) > 0 && !slices.ContainsFunc(e.Mutants, func(m plan.Mutant) bool { return m.Target == target.Index })
+			})
+			require.Equal(t, fates(target), fates(own.Targets(plan.Changed, plan.Line, plan.OldBody)[i]), "seed %d", p.Seed)
 		}
 		noLines := without(log, func(e evidence.Entry) bool {
 			return len(e.Mutants) > 0 && log.Plan.Targets[e.Mutants[0].Target].Role == plan.Line

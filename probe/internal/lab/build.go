@@ -15,7 +15,6 @@ import (
 	"gutcheck/internal/proc"
 	"gutcheck/internal/source"
 	"gutcheck/internal/trial"
-	"gutcheck/langs/catalog"
 	"gutcheck/probe/internal/evidence"
 	"gutcheck/probe/internal/plan"
 )
@@ -49,74 +48,36 @@ func buildFor(request evidence.Request, guards evidence.Guards) build {
 	return build{kind: guarded, version: guards.Version}
 }
 
-// load puts the copy in the state that a request needs. It returns the guards that the languages left out.
-func (l *Lab) load(ctx context.Context, request evidence.Request, guards evidence.Guards) (refused map[int]string, err error) {
+// load puts the copy in the state that a request needs. It returns what it wrote over the copy, if it had to.
+func (l *Lab) load(ctx context.Context, request evidence.Request, guards evidence.Guards) (made source.Instrumented, err error) {
 	wanted := buildFor(request, guards)
 	if l.loaded != nil && *l.loaded == wanted {
-		return nil, nil
+		return made, nil
 	}
-	var overlay map[string][]byte
 	switch wanted.kind {
 	case guarded:
-		overlay, refused, err = l.instrument(guards)
+		made, err = l.instrument(guards)
 	case rewritten:
-		overlay = l.plan.Rewrite(wanted.mutant).Files
+		made.Files = l.plan.Rewrite(wanted.mutant).Files
 	case atStart:
-		overlay, err = l.plan.FilesAtStart(ctx)
+		made.Files, err = l.plan.FilesAtStart(ctx)
 	case unguarded:
 	}
 	if err != nil {
-		return nil, err
+		return made, err
 	}
 	l.closeSessions()
 	l.jail.SetRebuilt(wanted.kind == rewritten)
 	l.progress("preparing the copy")
 	l.loaded, l.used = nil, false
-	l.rewritten = list.Filter(slices.Sorted(maps.Keys(overlay)), l.plan.Catalog.Tree.Has)
-	if err = l.copy.Sync(ctx, overlay); err == nil {
+	l.rewritten = list.Filter(slices.Sorted(maps.Keys(made.Files)), l.plan.Catalog.Tree.Has)
+	if err = l.copy.Sync(ctx, made.Files); err == nil {
 		err = l.runBuildCommand(ctx)
 	}
 	if err == nil {
 		l.loaded = &wanted
 	}
-	return refused, err
-}
-
-func (l *Lab) instrument(guards evidence.Guards) (overlay map[string][]byte, refused map[int]string, err error) {
-	overlay, refused = map[string][]byte{}, map[int]string{}
-	for language, files := range fileJobs(l.plan.Targets, guards) {
-		result, err := language.Instrument(source.Job{Tree: l.plan.Catalog.Tree, Root: l.copy.Root, State: l.copy.State, Files: files})
-		if err != nil {
-			return nil, nil, fmt.Errorf("insert the guards for %s: %w", language.Name(), err)
-		}
-		maps.Copy(overlay, result.Files)
-		maps.Copy(refused, result.Refused)
-	}
-	return overlay, refused, nil
-}
-
-func fileJobs(targets []*plan.Target, guards evidence.Guards) map[source.Language][]source.FileJob {
-	targets = list.Filter(targets, func(t *plan.Target) bool { _, live := guards.Fallbacks[t.Guard]; return live && t.OwnsGuard() })
-	slices.SortStableFunc(targets, func(a, b *plan.Target) int {
-		if a.Document != b.Document {
-			return strings.Compare(a.Document.Path, b.Document.Path)
-		}
-		return a.Span().Start - b.Span().Start
-	})
-	jobs := map[source.Language][]source.FileJob{}
-	for _, own := range list.Group(targets, func(t *plan.Target) *catalog.Document { return t.Document }) {
-		document := own[0].Document
-		job := source.FileJob{Path: document.Path, Content: document.Content}
-		for _, t := range own {
-			if t.Edit != nil {
-				job.Switches = append(job.Switches, source.Switch{ID: t.Guard, Mutation: t.Edit.Mutation, InfectionCheck: t.InfectionCheck})
-			} else {
-				job.Guards = append(job.Guards, source.Guard{ID: t.Guard, Function: *t.Function, Fallback: guards.Fallbacks[t.Guard]})
-			}
-		}
-		jobs[document.Language] = append(jobs[document.Language], job)
-	}
-	return jobs
+	return made, err
 }
 
 func (l *Lab) runBuildCommand(ctx context.Context) error {

@@ -72,7 +72,7 @@ func (l *Lab) together(requests []evidence.Request) [][]evidence.Request {
 
 func (l *Lab) carryOut(ctx context.Context, requests []evidence.Request, guards evidence.Guards) ([]evidence.Entry, error) {
 	first := evidence.Entry{Request: requests[0]}
-	refused, err := l.load(ctx, first.Request, guards)
+	instrumented, err := l.load(ctx, first.Request, guards)
 	if err == nil && first.Careful {
 		err = l.repair(ctx)
 	}
@@ -83,7 +83,7 @@ func (l *Lab) carryOut(ctx context.Context, requests []evidence.Request, guards 
 		return nil, err
 	}
 	if first.Kind == evidence.Instrument || first.Kind == evidence.Open {
-		first.Refused = refused
+		first.Refused, first.OldLines = instrumented.Refused, instrumented.OldLines
 		return []evidence.Entry{first}, nil
 	}
 	for _, request := range requests {
@@ -173,7 +173,7 @@ func (l *Lab) trimmed(outcome trial.Outcome, request evidence.Request) trial.Out
 	all := outcome.Hits
 	outcome.Hits = nil
 	for _, mutant := range request.Mutants {
-		guard := l.plan.Targets[mutant.Target].Guard
+		guard := l.plan.Targets[mutant.Target].Switch
 		if hit, ok := all[guard]; ok {
 			outcome.Hits = trial.Hits{guard: {Wrong: hit.Wrong, StandIn: hit.StandIn}}
 		}

@@ -26,11 +26,23 @@ type Oracle struct {
 	Shape result.Shape
 	// AssertsNothing is set when it has no assertion that can fail, whether or not it calls the function itself.
 	AssertsNothing bool
+	// CallsIt is set when the test, or a helper of its file, calls the function or reads it by name.
+	CallsIt        bool
 	ChecksResult   bool
 	PresenceOnly   bool
 	WantsErrorOnly bool
 	// IgnoresValue is set when it asks only whether there is an error or a result, and checks nothing else.
 	IgnoresValue bool
+}
+
+// HasAssertion reports whether a test has one at all, even one that cannot fail.
+func HasAssertion(sources *catalog.Catalog, written catalog.Written) bool {
+	found := sources.Reading(written.Document, written.Test).Asserts
+	written.Test.Body.Walk(func(node *steps.Node) bool {
+		found = found || node.Kind == steps.Check
+		return !found
+	})
+	return found
 }
 
 // MayBeEmpty reports whether a test may be empty for anything that it calls.
@@ -52,6 +64,7 @@ func Read(sources *catalog.Catalog, written catalog.Written, function *source.Fu
 	reading, path := sources.Reading(written.Document, written.Test), written.Document.Path
 	use, direct := useOf(sources, written, function)
 	s := Oracle{
+		CallsIt:        direct,
 		ChecksResult:   use.Ways&^steps.InputChecked != 0,
 		WantsErrorOnly: (use.Ways &^ steps.InputChecked).Only(steps.ErrorWanted),
 		AssertsNothing: !reading.Asserts && !slices.ContainsFunc(calledNames(reading), func(name string) bool { return sources.IsHelper(path, name) }),

@@ -28,7 +28,8 @@ func (p *Plan) addLines(ctx context.Context, functions []catalog.Definition) err
 	}
 	lists := list.Map(functions, func(d catalog.Definition) []catalog.Mutant { return byFunction[d] })
 	for _, mutant := range spread(lists, p.Settings.MaxMutants) {
-		added := p.add(&Target{Definition: mutant.In, Role: Line, ID: mutant.ID, Guard: p.nextGuard(), Edit: &mutant})
+		added := p.addGuarded(mutant.In, Line)
+		added.ID, added.Edit = mutant.ID, &mutant
 		added.InfectionCheck = source.NewSwitch(added.Guard, p.nextGuard(), mutant.Mutation).InfectionCheck
 	}
 	return nil
@@ -39,7 +40,7 @@ func (p *Plan) changedMutants(ctx context.Context, document *catalog.Document) (
 	if err != nil || p.Before[document.Path] == nil || p.Focus.File != "" {
 		return mutants, err
 	}
-	lines, err := p.Repo.ChangedLines(ctx, p.Base, document.Path)
+	lines, err := p.ChangedLines(ctx, document.Path)
 	return list.Filter(mutants, func(mutant catalog.Mutant) bool {
 		first, _ := document.Position(mutant.Span.Start)
 		last, _ := document.Position(mutant.Span.End)

@@ -36,8 +36,14 @@ type Plan struct {
 	// Skipped are the line mutants that are listed and not tried.
 	Skipped []catalog.Mutant
 
+	// BodiesOnly is set when the old bodies are all that the base's production code differs in, additions aside.
+	BodiesOnly bool
+
 	lastGuard int
-	searches  searches
+	// lackAssertions is set when some test in question has none.
+	lackAssertions bool
+	assertions     map[catalog.Written][]*Target
+	searches       searches
 }
 
 // Make plans the probe of a change.
@@ -48,6 +54,10 @@ func Make(ctx context.Context, change *scope.Change, settings Settings) (*Plan, 
 	}
 	functions := p.addChangedFunctions()
 	p.addCalledFunctions(functions)
+	p.addOldCode()
+	if err := p.addMarks(ctx); err != nil {
+		return nil, err
+	}
 	if settings.Regressions {
 		p.addEditedFiles()
 	}
@@ -69,7 +79,9 @@ func ForPatch(change *scope.Change, settings Settings, document *catalog.Documen
 	if len(change.Tests) == 0 && len(p.Targets) == 0 {
 		p.addGuarded(wholeFile(document), Reached)
 	}
-	p.add(&Target{Definition: wholeFile(document), Role: Patch, rewritten: patched})
+	p.add(&Target{Definition: wholeFile(document), Role: Patch, rewrite: func() map[string][]byte {
+		return map[string][]byte{document.Path: patched}
+	}})
 	return p, nil
 }
 
@@ -89,7 +101,11 @@ func (p *Plan) add(t *Target) *Target {
 }
 
 func (p *Plan) addGuarded(definition catalog.Definition, role Role) *Target {
-	return p.add(&Target{Definition: definition, Role: role, ID: definition.ID(), Guard: p.nextGuard()})
+	added := p.add(&Target{Definition: definition, Role: role, Guard: p.nextGuard()})
+	if added.Switch = added.Guard; added.IsFunction() {
+		added.ID = definition.ID()
+	}
+	return added
 }
 
 func (p *Plan) nextGuard() int {
@@ -114,33 +130,44 @@ func (p *Plan) addChangedFunctions() []catalog.Definition {
 	}
 	for _, definition := range functions {
 		function := p.addGuarded(definition, Changed)
-		function.Accuses = true
-		if !p.Settings.Deep {
-			continue
-		}
-		if definition.Function.TakesIdentity {
-			p.add(&Target{Definition: definition, Role: Identity, Guard: function.Guard})
-		}
-		if old := p.withOldBody(definition); old != nil {
-			p.add(&Target{Definition: definition, Role: OldBody, Guard: function.Guard, rewritten: old})
+		if p.Settings.Deep && definition.Function.TakesIdentity {
+			p.add(&Target{Definition: definition, Role: Identity, Guard: function.Guard, Switch: function.Guard})
 		}
 	}
 	return functions
 }
 
-// addCalledFunctions guards what else a test calls, where gutting that may clear it or explain it.
+// addCalledFunctions guards what else the tests in question call, where gutting that may clear or judge them.
 func (p *Plan) addCalledFunctions(changed []catalog.Definition) {
-	tests := slices.Concat(
-		list.Filter(p.Tests, func(w catalog.Written) bool { return p.Focus.File != "" || oracle.MayBeEmpty(p.Catalog, w) }),
-		p.testsWithNoAssertion(changed))
+	callsChanged := func(w catalog.Written) bool {
+		uses := p.Catalog.Reading(w.Document, w.Test).Uses
+		return slices.ContainsFunc(changed, func(d catalog.Definition) bool { return uses[d.Function.Name].Called })
+	}
+	tests := list.Filter(p.OwnTests(), func(w catalog.Written) bool {
+		return oracle.MayBeEmpty(p.Catalog, w) || (p.JudgesTests() && !w.Test.Disabled && !callsChanged(w))
+	})
 	var callees []catalog.Definition
-	for _, written := range tests {
+	for _, written := range slices.Concat(tests, p.testsWithNoAssertion(changed)) {
+		p.lackAssertions = p.lackAssertions || !oracle.HasAssertion(p.Catalog, written)
 		callees = append(callees, oracle.Callees(p.Catalog, written)...)
 	}
-	for _, callee := range list.Distinct(slices.Concat(changed, callees))[len(changed):] {
-		called := p.addGuarded(callee, Called)
-		called.Accuses = p.Settings.Shard.Has(called.ID) && !slices.Contains(p.Functions, callee)
+	for _, callee := range list.Distinct(slices.Concat(changed, callees, p.besideChangedData()))[len(changed):] {
+		p.addGuarded(callee, Called)
 	}
+}
+
+// JudgesTests reports whether each changed test gets a verdict. With no base every test is changed, and that would
+// take many times as long as the suite.
+func (p *Plan) JudgesTests() bool { return p.Base != "" || p.Focus.File != "" }
+
+// OwnTests are the changed tests of this shard.
+func (p *Plan) OwnTests() []catalog.Written {
+	return list.Filter(p.Tests, p.Owns)
+}
+
+// Owns reports whether a test belongs to this shard.
+func (p *Plan) Owns(test catalog.Written) bool {
+	return p.Settings.Shard.Count <= 1 || p.Settings.Shard.Has(test.ID())
 }
 
 // mostTestFilesRead bounds the search for old tests that may be empty. One beyond it is never accused if it calls other functions.

@@ -21,13 +21,28 @@ func (s scheduler) tryAccusations() requests {
 			}
 		}
 	}
+	var onOld, onValues []question
+	for _, c := range list.Filter(suspects, func(c *evidence.Cover) bool { return c.Changed }) {
+		onOld = append(onOld, switchedOnly(attemptsOn(c.OldCode())))
+		if caught, _ := c.Catch(); caught == nil {
+			onValues = append(onValues, attemptsOn(c.Functions()))
+		}
+	}
 	return s.first(
 		func(scheduler) requests { return repeatQuickly(reds) },
 		func(scheduler) requests { return screenSuspects(suspects) },
-		func(s scheduler) requests { return s.prove(functions) },
+		func(s scheduler) requests { return s.answer(onOld) },
+		func(s scheduler) requests {
+			return s.prove(list.Filter(functions, func(t *evidence.Target) bool { return t.Role == plan.Changed }))
+		},
 		func(s scheduler) requests { return s.repeatInFiles(reds) },
-		func(s scheduler) requests { return s.fill(functions, (*evidence.Target).FreshGaps) },
-		func(s scheduler) requests { return s.fill(functions, (*evidence.Target).OtherGaps) },
+		func(s scheduler) requests {
+			return s.fill(slices.Concat(list.Map(functions, (*evidence.Target).FreshGaps)...))
+		},
+		func(s scheduler) requests {
+			return s.fill(slices.Concat(list.Map(functions, (*evidence.Target).OtherGaps)...))
+		},
+		func(s scheduler) requests { return s.answer(onValues) },
 	)
 }
 
@@ -42,9 +57,8 @@ func screenSuspects(suspects []*evidence.Cover) requests {
 	return wanted
 }
 
-func (s scheduler) fill(targets []*evidence.Target, gapsOf func(*evidence.Target) []evidence.Gap) requests {
+func (s scheduler) fill(gaps []evidence.Gap) requests {
 	var wanted requests
-	gaps := slices.Concat(list.Map(targets, gapsOf)...)
 	for _, own := range list.Group(gaps, func(gap evidence.Gap) *evidence.Mutant { return gap.Mutant }) {
 		units := slices.Concat(list.Map(own, func(gap evidence.Gap) []evidence.Unit { return gap.Units })...)
 		wanted = append(wanted, s.under(own[0].Mutant, list.Distinct(units), own[0].Depth)...)
@@ -58,12 +72,13 @@ func (s scheduler) explainTest() requests {
 	if wanted := s.prove(targets); len(wanted) > 0 {
 		return wanted
 	}
-	return s.fill(targets, func(t *evidence.Target) (gaps []evidence.Gap) {
-		for _, m := range t.Mutants() {
-			for _, c := range t.Where(func(c *evidence.Cover) bool { return c.Changed && c.Passes() && m.Under(c) == nil }) {
-				gaps = append(gaps, evidence.Gap{Mutant: m, Units: m.NotRun([]evidence.Unit{c.File.Unit}, evidence.WholeFile), Depth: evidence.WholeFile})
+	var gaps []evidence.Gap
+	for _, t := range targets {
+		for _, a := range attemptsOn(t.Where(func(c *evidence.Cover) bool { return c.Changed && c.Passes() })) {
+			if a.mutant.Under(a.test) == nil {
+				gaps = append(gaps, wholeFileGap(question{a})...)
 			}
 		}
-		return gaps
-	})
+	}
+	return s.fill(gaps)
 }

@@ -54,9 +54,8 @@ func (s scheduler) widen(targets []*evidence.Target, search func(*evidence.Targe
 // near each function whose guard broke the build: a runner that builds on demand would otherwise never show that the
 // function does not compile without it either.
 func (s scheduler) baselineOfTheRest() requests {
-	settings := s.log.Plan.Settings
 	whole := list.Filter(s.log.Targets(plan.Changed, plan.Reached), func(t *evidence.Target) bool {
-		return settings.Regressions || settings.Deep || t.Role == plan.Reached || t.Rebuilt()
+		return s.log.Plan.Settings.Regressions || t.Role == plan.Reached || t.Rebuilt()
 	})
 	if wanted := s.widen(whole, (*evidence.Target).SearchAll); len(wanted) > 0 {
 		return wanted

@@ -11,15 +11,18 @@ import (
 
 // tryWholeFiles runs ever more of the files that reach each target, under each mutant that is not caught.
 func (s scheduler) tryWholeFiles(targets []*evidence.Target) requests {
-	const firstFiles, growth = 2, 8
 	var wanted requests
 	for _, t := range targets {
 		for _, m := range t.Open() {
-			units := m.Waiting()
-			wanted = append(wanted, s.under(m, units[:min(len(units), max(firstFiles, growth*m.FilesRun()))], m.Least())...)
+			wanted = append(wanted, s.under(m, nextFiles(m, m.Waiting()), m.Least())...)
 		}
 	}
 	return wanted
+}
+
+func nextFiles(m *evidence.Mutant, waiting []evidence.Unit) []evidence.Unit {
+	const firstFiles, growth = 2, 8
+	return waiting[:min(len(waiting), max(firstFiles, growth*m.FilesRun()))]
 }
 
 // under asks for whole files under a mutant.
@@ -45,7 +48,7 @@ func (s scheduler) under(m *evidence.Mutant, units []evidence.Unit, depth eviden
 // settleDoubts runs again, with care, whatever our own parallelism may have spoilt. A hang gets twice the time.
 func (s scheduler) settleDoubts() requests {
 	var wanted requests
-	for _, t := range s.switched(plan.Changed, plan.Called, plan.Line, plan.Identity) {
+	for _, t := range s.switched(plan.Changed, plan.Called, plan.Line, plan.Identity, plan.OldBody, plan.OldBodies) {
 		for _, m := range t.Mutants() {
 			for _, doubted := range m.Doubted() {
 				again := doubted.Request
@@ -87,42 +90,4 @@ func (s scheduler) nextRepeat(l lead) requests {
 	again[0].Careful = true
 	again[0].Leads = list.Map(tests, func(c *evidence.Cover) evidence.Lead { return evidence.Lead{Test: c.ID, Reds: m.RedsNeeded(c)} })
 	return again
-}
-
-func (s scheduler) rebuilt() []*evidence.Target {
-	return list.Filter(s.log.Targets(plan.Changed, plan.OldBody, plan.Patch), (*evidence.Target).Rebuilt)
-}
-
-// tryRebuilt saves builds: each mutant goes as far as it can in its own, then one with no mutant gives all the controls.
-func (s scheduler) tryRebuilt() requests {
-	var controls requests
-	var afterControl requests
-	for _, l := range leadsOf(s.rebuilt()) {
-		next := s.nextRepeat(l)
-		switch {
-		case len(next) == 0:
-			if next = s.under(l.mutant, l.mutant.Waiting(), l.mutant.Least()); len(next) > 0 {
-				return next
-			}
-		case next[0].Kind == evidence.Control:
-			controls = merge(controls, next[0])
-		case !slices.ContainsFunc(l.tests, func(c *evidence.Cover) bool { return l.mutant.Under(c).Controlled() }):
-			return next
-		case afterControl == nil:
-			afterControl = next
-		}
-	}
-	if len(controls) > 0 {
-		return controls
-	}
-	return afterControl
-}
-
-func merge(controls requests, control evidence.Request) requests {
-	i := slices.IndexFunc(controls, func(other evidence.Request) bool { return slices.Equal(other.Units(), control.Units()) })
-	if i < 0 {
-		return append(controls, control)
-	}
-	controls[i].Mutants = append(controls[i].Mutants, control.Mutants...)
-	return controls
 }

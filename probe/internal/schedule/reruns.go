@@ -133,7 +133,10 @@ func rerun(purpose evidence.Purpose, c *evidence.Cover, mutants []*evidence.Muta
 
 // switchFor builds a mutant's value from what one test saw, or from what any did.
 func switchFor(m *evidence.Mutant, preferred ...*evidence.Cover) trial.Mutant {
-	on := trial.Mutant{Guard: m.Target.Guard, Value: m.Value, Small: m.Small}
+	on := trial.Mutant{Guard: m.Target.Switch, Value: m.Value, Small: m.Small}
+	if m.Target.IsOldCode() {
+		return on
+	}
 	for _, tests := range [][]*evidence.Cover{preferred, m.Target.Covering()} {
 		for _, c := range tests {
 			if len(c.Seen.Sample) > 0 && (c.Seen.Present || on.Sample == nil) {

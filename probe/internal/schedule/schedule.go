@@ -25,9 +25,13 @@ var verdictSteps = []step{
 	scheduler.retryFailures,
 	scheduler.baselineOfChangedTests,
 	scheduler.settleDoubts,
-	func(s scheduler) requests { return s.tryQuickly(s.switched(plan.Changed)) },
+	func(s scheduler) requests { return s.tryQuickly(s.switched(plan.Changed, plan.OldBody)) },
 	scheduler.tryAccusations,
 	func(s scheduler) requests { return s.prove(s.switched(plan.Changed)) },
+	scheduler.confirmAbsences,
+	scheduler.judgeTests,
+	func(s scheduler) requests { return s.prove(s.switched(plan.OldBody)) },
+	scheduler.seekUnrunLines,
 	scheduler.explainTest,
 	func(s scheduler) requests { return s.prove(s.switched(plan.Line, plan.Identity)) },
 }
@@ -36,6 +40,7 @@ var verdictSteps = []step{
 var laterSteps = []step{
 	scheduler.baselineOfTheRest,
 	scheduler.tryRebuilt,
+	scheduler.seekForRebuilt,
 	scheduler.recheckFailures,
 	scheduler.retryAtStart,
 }
@@ -52,9 +57,8 @@ func Next(log *evidence.Log) evidence.Batch {
 // Decided reports whether every run that the verdicts need was made.
 func Decided(log *evidence.Log) bool {
 	s := scheduler{log}
-	return len(s.first(verdictSteps...)) == 0 && !slices.ContainsFunc(s.rebuilt(), func(t *evidence.Target) bool {
-		return !t.Search().Done() || !list.Every(t.Open(), (*evidence.Mutant).Settled)
-	})
+	return len(s.first(append(slices.Clip(verdictSteps), scheduler.tryRebuilt, scheduler.seekForRebuilt)...)) == 0 &&
+		list.Every(s.rebuilt(plan.Changed), func(t *evidence.Target) bool { return t.Search().Done() })
 }
 
 // share halves the work that is asked for at once with each interruption, so that a short time budget still makes progress.

@@ -117,11 +117,11 @@ func TestTheRunsThatAreAskedFor(t *testing.T) {
 
 func TestRebuiltMutantsShareOneControl(t *testing.T) {
 	log := project{
-		Source: justF + justG, Before: strings.ReplaceAll(justF+justG, "x }", "0 }"), Settings: plan.Settings{Deep: true},
-		Tests: []test{{Name: "both", Body: exact, Reaches: []string{"f", "g"}, Under: under{"f rewritten": trial.Failed, "g rewritten": trial.Failed}}},
+		Source: justF + justG, Before: strings.ReplaceAll(justF+justG, "x }", "0 }"), OldBodyRefusal: "no room",
+		Tests: []test{{Name: "both", Body: exact, Reaches: []string{"f", "g"}, Under: under{"f old": trial.Failed, "g old": trial.Failed}}},
 	}.Probe(t, schedule.Next)
 	assert.Equal(t, 1, strings.Count(runs(log), "control a rebuilt"))
-	assert.Equal(t, 6, strings.Count(runs(log), "rewritten a rebuilt"))
+	assert.Empty(t, list.Filter(log.Targets(plan.OldBody), (*evidence.Target).Unnoticed))
 }
 
 func TestWhatParallelRunsMayHaveSpoiltIsRunAgainAlone(t *testing.T) {

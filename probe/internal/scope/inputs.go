@@ -43,6 +43,8 @@ type Inputs struct {
 	Ambient     ambient.Fingerprint
 	// ChangedPaths waits for git's list of them, which is made while the files are scanned.
 	ChangedPaths func() ([]string, error)
+	// ChangedLines gives those of a file that the base has too.
+	ChangedLines func(ctx context.Context, path string) (git.Lines, error)
 }
 
 // Read lists and hashes the repository's files.
@@ -87,6 +89,9 @@ func (in *Inputs) askGit(ctx context.Context) ([]string, error) {
 	if in.Base != "" {
 		tracked := sync.OnceValues(func() ([]string, error) { return in.Repo.ChangedTracked(ctx, in.Base) })
 		go tracked() //nolint:errcheck // whoever waits for it gets the error
+		in.ChangedLines = func(ctx context.Context, path string) (git.Lines, error) {
+			return in.Repo.ChangedLines(ctx, in.Base, path)
+		}
 		in.ChangedPaths = func() ([]string, error) {
 			paths, err := tracked()
 			return git.Union(paths, untracked), err

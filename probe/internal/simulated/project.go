@@ -4,11 +4,13 @@ package simulated
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -36,6 +38,8 @@ type Project struct {
 	Focus          result.Place
 	// NoRerun takes away the fast path.
 	NoRerun bool
+	// OldBodyRefusal, if set, keeps the old bodies out of the guarded copy.
+	OldBodyRefusal string
 	// Seed decides when flaky tests fail.
 	Seed uint64
 	// Tamper, if set, may change each entry before the log gets it.
@@ -52,7 +56,10 @@ type Test struct {
 	// Reaches names the functions that it runs, and Seen is what their guards see.
 	Reaches []string
 	Seen    trial.Hit
-	// Under gives its status under "FUNCTION VALUE", where a line mutant's value is "line". It passes otherwise.
+	// RunsLines lists the "FILE:LINE" at which the blocks that it runs start.
+	RunsLines []string
+	// Under gives its status under "FUNCTION VALUE", where a line mutant's value is "line" and an old body's "old",
+	// and under "old bodies" and "base". It passes otherwise.
 	// With no mutant, the key is "" or, for a copy with no guards, "unguarded".
 	Under map[string]trial.Status
 	// Message is its text when it fails.
@@ -81,6 +88,13 @@ func (p Project) Log(t testing.TB) *evidence.Log {
 	change, err := scope.Find(t.Context(), in)
 	require.NoError(t, err)
 	change.Base = "base"
+	change.ChangedLines = func(context.Context, string) (git.Lines, error) {
+		lines := git.Lines{}
+		for i, line := range strings.Split(p.Source, "\n") {
+			lines[i+1] = !strings.Contains(p.Before, line)
+		}
+		return lines, nil
+	}
 	change.Tests = list.Filter(change.Tests, func(w catalog.Written) bool {
 		return !slices.ContainsFunc(p.Tests, func(test Test) bool { return test.Old && test.Name == w.Test.Name })
 	})

@@ -2,6 +2,7 @@ package simulated
 
 import (
 	"cmp"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -17,6 +18,10 @@ func (p Project) run(log *evidence.Log, request evidence.Request, alone bool) ev
 	chance := rand.New(rand.NewPCG(p.Seed, uint64(len(log.Entries()))))
 	switch request.Kind {
 	case evidence.Instrument:
+		entry.Refused = map[int]string{}
+		for _, old := range log.Plan.InRole(plan.OldBody) {
+			entry.Refused[old.Switch] = p.OldBodyRefusal
+		}
 	case evidence.Open:
 		files := slices.Sorted(slices.Values(list.Distinct(list.Map(p.Tests, func(t Test) string { return t.id().File }))))
 		entry.Opened = evidence.Opened{Located: true, TestFiles: files, CanRerun: !p.NoRerun}
@@ -52,8 +57,16 @@ func situation(planned *plan.Plan, request evidence.Request, value source.Value)
 		return ""
 	}
 	target := planned.Targets[request.Mutants[0].Target]
-	if target.Role == plan.Line {
+	switch target.Role {
+	case plan.Line:
 		value = "line"
+	case plan.OldBody:
+		value = "old"
+	case plan.OldBodies:
+		return "old bodies"
+	case plan.Base:
+		return "base"
+	default:
 	}
 	return target.Function.Name + " " + string(value)
 }
@@ -68,8 +81,12 @@ func (t Test) outcome(planned *plan.Plan, situation string, chance *rand.Rand) t
 	seen := t.Seen
 	seen.Present = !seen.Absent && !seen.Threw
 	for _, target := range planned.Targets {
-		if slices.Contains(t.Reaches, target.Function.Name) {
-			outcome.Hits[target.Guard] = seen
+		if target.Role == plan.Mark {
+			if line, _ := target.Document.Position(target.Span().Start); slices.Contains(t.RunsLines, fmt.Sprint(target.Document.Path, ":", line)) {
+				outcome.Hits[target.Guard] = trial.Hit{}
+			}
+		} else if slices.Contains(t.Reaches, target.Function.Name) || (target.Role == plan.OldBodies && situation == "old bodies") {
+			outcome.Hits[target.Switch] = seen
 			if target.InfectionCheck != 0 {
 				outcome.Hits[target.InfectionCheck] = trial.Hit{}
 			}
