@@ -60,7 +60,10 @@ func setupProbe(flags *pflag.FlagSet) action {
 			return runExplain(ctx, c, cfg, out, *explain)
 		}
 		result, err := runProbe(ctx, c, cfg)
-		if err == nil || result.Unfinished { // after Ctrl-C, what is known so far
+		if err != nil {
+			out.path = "" // after Ctrl-C, what is known so far is printed, and replaces no saved report
+		}
+		if err == nil || result.Unfinished {
 			err = errors.Join(err, out.write(c, report.FromRun(result), cfg))
 		}
 		if err != nil {
