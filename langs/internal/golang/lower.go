@@ -95,6 +95,12 @@ func (l *lowering) node(at ast.Node, kind steps.Kind, text string, kids ...*step
 func (l *lowering) check(at ast.Node, assertion steps.Assertion, text string, kids ...*steps.Node) *steps.Node {
 	check := l.node(at, steps.Check, text, kids...)
 	check.Assert = assertion
+	if branch, ok := at.(*ast.IfStmt); ok {
+		at = branch.Cond
+	}
+	if l.path == l.code.path {
+		check.At = l.offset(at.Pos())
+	}
 	return check
 }
 

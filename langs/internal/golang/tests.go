@@ -14,6 +14,7 @@ import (
 
 // testCode is what the test files of one package declare besides tests.
 type testCode struct {
+	path    string // of the file that is being read
 	helpers map[string]function
 	methods []function
 }
@@ -30,7 +31,7 @@ func (f *file) testCode() testCode {
 		}
 		return files
 	})
-	code := testCode{helpers: map[string]function{}}
+	code := testCode{path: f.path, helpers: map[string]function{}}
 	for _, sibling := range append(slices.Clip(siblings), f) {
 		if sibling != f && (sibling.path == f.path || sibling.syntax.Name.Name != f.syntax.Name.Name) {
 			continue

@@ -70,6 +70,9 @@ var (
 func (l *lowerer) check(kind steps.Assertion, name string, at *node, kids ...*steps.Node) *steps.Node {
 	check := step(steps.Check, name, at, kids...)
 	check.Assert, check.Muted = kind, l.muted
+	if at != nil {
+		check.At = at.Span.Start
+	}
 	return check
 }
 

@@ -30,6 +30,9 @@ func node(kind steps.Kind, text string, at *syntax.Node, kids ...*steps.Node) *s
 func check(kind steps.Assertion, text string, at *syntax.Node, kids ...*steps.Node) *steps.Node {
 	made := node(steps.Check, text, at, kids...)
 	made.Assert = kind
+	if at != nil {
+		made.At = at.Span.Start
+	}
 	return made
 }
 
@@ -173,6 +176,7 @@ func (l lowerer) ifStatement(n *syntax.Node, alternatives []*syntax.Node) *steps
 		// "if wrong: fail()" is an assertion.
 		if then := lowered.Kids[1].Kids; len(then) == 1 && then[0].Kind == steps.Check && then[0].Assert == steps.Fail && n.Ancestor("except_clause") == nil {
 			then[0].Assert, then[0].Kids = steps.Truthy, []*steps.Node{node(steps.Operator, "!", n, lowered.Kids[0])}
+			then[0].At = n.Span.Start
 			return then[0]
 		}
 		return lowered
