@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -152,8 +153,8 @@ func (c *Config) BindRun(flags *pflag.FlagSet) {
 
 // BindFailOn declares --fail-on.
 func (c *Config) BindFailOn(flags *pflag.FlagSet) {
-	flags.Var(List(&c.FailOn, "hollow", "failing", "untested", "one-sided", "unverifiable", "not-probed"), "fail-on",
-		"also exit 1 on `LIST`: failing, untested, one-sided, unverifiable, not-probed")
+	optional := []string{"failing", "unpinned", "idle", "skipped", "untested", "one-sided", "unverifiable", "not-probed"}
+	flags.Var(List(&c.FailOn, append([]string{"hollow"}, optional...)...), "fail-on", "also exit 1 on `LIST`: "+strings.Join(optional, ", "))
 }
 
 // BindColor declares --color.

@@ -34,7 +34,7 @@ type Document struct {
 // FromRun words a probe's report.
 func FromRun(r probe.Report) Document {
 	return Document{
-		Command: "gutcheck", Summary: Summary(r), Checked: r.Summary.Proven > 0 && r.Summary.Proven == r.Summary.Functions && len(r.Unread)+len(r.Unchecked) == 0,
+		Command: "gutcheck", Summary: Summary(r), Checked: earnsTick(r),
 		Dir: r.Dir, Findings: Findings(r), Warnings: r.Warnings, Sources: r.Sources, run: &r,
 	}
 }

@@ -11,7 +11,8 @@ import (
 // failOnRules gives the rules behind each word that --fail-on takes.
 var failOnRules = map[string][]Rule{
 	"failing": {FailingTest}, "untested": {Untested}, "one-sided": {OneSided},
-	"unverifiable": {Unverifiable, NotProbed}, "not-probed": {NotProbed},
+	"unverifiable": {Unverifiable, NotProbed, NotProbedTest}, "not-probed": {NotProbed, NotProbedTest},
+	"idle": {IdleTest}, "skipped": {SkippedTest},
 }
 
 // Fails says whether a report has an open finding that is hollow, a missed line mutant, or of a kind in failOn.
@@ -25,6 +26,10 @@ func Fails(r probe.Report, failOn []string) (bool, error) {
 		if f.Rule.Level == Error || slices.ContainsFunc(failOn, func(kind string) bool { return slices.Contains(failOnRules[kind], f.Rule) }) {
 			return true, nil
 		}
+	}
+	// An untested function is unpinned too, although it has no finding that says so.
+	if slices.Contains(failOn, "unpinned") && slices.ContainsFunc(r.Changes, func(c probe.Change) bool { return c.Unpinned() && !excused(c.Finding) }) {
+		return true, nil
 	}
 	if onlyUnread(r) {
 		return false, fmt.Errorf("nothing was checked, because %s could not be read: split it, or exclude it in gutcheck.toml", r.Unread[0])

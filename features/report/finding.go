@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"gutcheck/internal/proc"
 	"gutcheck/internal/text"
 	"gutcheck/probe"
 )
@@ -52,7 +53,11 @@ func Findings(r probe.Report) []Finding {
 func allFindings(r probe.Report) []Finding {
 	var found []Finding
 	for _, test := range r.Hollow {
-		found = append(found, hollowFinding(test))
+		f := hollowFinding(test)
+		if hasRow(r, test.ID) {
+			f.Verify = verifySince(r, test.ID)
+		}
+		found = append(found, f)
 	}
 	for _, test := range r.Failing {
 		found = append(found, FailingFinding(test))
@@ -70,8 +75,9 @@ func allFindings(r probe.Report) []Finding {
 		if change.Status != probe.Proven && (change.Status != probe.Hollow || len(hollowTestsOf(r, change)) == 0) {
 			found = append(found, changeFinding(change))
 		}
-		found = append(found, advisories(change)...)
+		found = append(found, editFindings(r, change)...)
 	}
+	found = append(found, testFindings(r)...)
 	for _, mutant := range r.Mutants {
 		if rule, missed := mutantRules[mutant.Status]; missed {
 			found = append(found, mutantFinding(mutant, rule))
@@ -145,22 +151,6 @@ func changeFinding(change probe.Change) Finding {
 	}
 }
 
-func advisories(change probe.Change) []Finding {
-	var found []Finding
-	add := func(rule Rule) {
-		found = append(found, Finding{
-			Finding: change.Finding, Place: change.Place, Rule: rule, Subject: nameOf(change), Message: rule.Summary, Advice: rule.Help,
-		})
-	}
-	if change.ChangePinned != nil && !*change.ChangePinned {
-		add(UnpinnedChange)
-	}
-	if change.IdentitySurvives != nil && *change.IdentitySurvives {
-		add(IdentitySurvives)
-	}
-	return found
-}
-
 var mutantRules = map[probe.MutantStatus]Rule{
 	probe.MutantSurvived: SurvivedMutant, probe.MutantUncovered: UncoveredMutant, probe.MutantInconclusive: InconclusiveMutant,
 }
@@ -210,6 +200,14 @@ func verify(id string) string {
 		return ""
 	}
 	return "gutcheck verify " + id
+}
+
+// verifySince is verify for a finding that only a comparison with the base shows.
+func verifySince(r probe.Report, id string) string {
+	if id == "" || r.Base == "" {
+		return verify(id)
+	}
+	return verify(id) + " " + proc.Quote("--since", shortCommit(r.Base))
 }
 
 func nameOf(change probe.Change) string { return cmp.Or(change.Qualified, change.Function) }

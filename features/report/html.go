@@ -121,7 +121,7 @@ func (p *page) functionCard(change probe.Change) card {
 	evidence, status := change.Evidence, string(change.Status)
 	c := card{
 		Finding: Finding{Finding: change.Finding, Place: change.Place, Subject: nameOf(change), Message: evidence.Detail, Advice: evidence.Advice},
-		Label:   status, Tone: tone(status), Tags: []string{status}, Evidence: evidence, Advisories: advisories(change),
+		Label:   status, Tone: tone(status), Tags: []string{status}, Evidence: evidence, Advisories: editFindings(*p.run, change),
 	}
 	if change.Status != probe.Proven {
 		c.Finding = changeFinding(change)

@@ -1,6 +1,7 @@
 package report_test
 
 import (
+	"encoding/json"
 	"os"
 	"strings"
 	"testing"
@@ -48,7 +49,26 @@ func TestGoldenFormats(t *testing.T) {
 func TestASavedReportKeepsEveryField(t *testing.T) {
 	content, err := os.ReadFile("testdata/report-v1.json")
 	require.NoError(t, err)
-	assert.JSONEq(t, string(content), render(t, "json", report.FromRun(saved(t))))
+	var then, now any
+	require.NoError(t, json.Unmarshal(content, &then))
+	require.NoError(t, json.Unmarshal([]byte(render(t, "json", report.FromRun(saved(t)))), &now))
+	assert.Equal(t, then, fieldsOf(now, then))
+}
+
+// fieldsOf leaves out of a JSON object the fields that an earlier one lacks.
+func fieldsOf(now, then any) any {
+	object, isObject := now.(map[string]any)
+	earlier, wasObject := then.(map[string]any)
+	if !isObject || !wasObject {
+		return now
+	}
+	kept := map[string]any{}
+	for name, value := range earlier {
+		if today, has := object[name]; has {
+			kept[name] = fieldsOf(today, value)
+		}
+	}
+	return kept
 }
 
 func TestAPlainListRendersInEveryFormat(t *testing.T) {
@@ -62,7 +82,7 @@ func TestAPlainListRendersInEveryFormat(t *testing.T) {
 }
 
 func reportOf(since string, statuses ...probe.Status) probe.Report {
-	r := probe.Report{Since: since}
+	r := probe.Report{Since: since, ChangedTests: min(1, len(statuses))}
 	for _, status := range statuses {
 		change := probe.Change{Status: status, Function: "f"}
 		if status != probe.Untested && status != probe.Unverifiable {

@@ -41,8 +41,18 @@ var (
 		"Add a case that pins the exact result, or the opposite outcome.", Warning}
 	Untested = Rule{"untested", "untested", "No test checks the function.",
 		"Add a test that calls it and asserts the result.", Warning}
-	UnpinnedChange = Rule{"unpinned-change", "not pinned", "The tests also pass with the function's old body.",
-		"That is fine for a refactoring. If behaviour changed, add a test that fails on the old code.", Note}
+	UnpinnedChange = Rule{"unpinned-change", "unpinned", "The tests also pass with the old body: fine for a refactoring, a gap for a fix.",
+		"If behaviour changed, add a test that fails on the old code.", Warning}
+	UnrunLines = Rule{"unrun-lines", "unrun", "No test runs some of the function's changed lines.",
+		"Add a test that gets there and checks the outcome.", Warning}
+	IdleTest = Rule{"idle-test", "idle", "Nothing that was tried makes the test fail.",
+		"If it is meant to test the change, call the changed function and assert its result.", Note}
+	SkippedTest = Rule{"skipped-test", "skipped", "The test does not run here.",
+		"Switch it on, or check it where it runs.", Note}
+	UnverifiableTest = Rule{"unverifiable-test", "unverifiable", "The runs gave too little evidence to judge the test.",
+		"Read the receipt with gutcheck --explain FILE:LINE.", Note}
+	NotProbedTest = Rule{"not-probed-test", "not probed", "A limit ended the probe before this test.",
+		"Run again to carry on, or raise --time-budget.", Note}
 	IdentitySurvives = Rule{"identity-survives", "identity", "The tests also pass when the function returns its first argument.",
 		"Add a case whose result differs from its input.", Note}
 	Unverifiable = Rule{"unverifiable", "unverifiable", "The runs gave too little evidence for a verdict.",
@@ -53,5 +63,5 @@ var (
 
 var worstFirst = []Rule{
 	HollowTest, HollowFunction, FailingTest, SurvivedMutant, UncoveredMutant, InconclusiveMutant, OneSided, Untested,
-	UnpinnedChange, IdentitySurvives, Unverifiable, NotProbed,
+	UnpinnedChange, UnrunLines, IdleTest, SkippedTest, IdentitySurvives, Unverifiable, UnverifiableTest, NotProbed, NotProbedTest,
 }

@@ -50,6 +50,7 @@ func Merge(shards []probe.Report) (probe.Report, error) {
 	for _, shard := range shards {
 		maps.Copy(whole.Sources, shard.Sources)
 		whole.Changes = union(whole.Changes, shard.Changes, func(c probe.Change) any { return [...]any{c.ID, c.Place, c.Qualified} })
+		whole.Tests = union(whole.Tests, shard.Tests, func(t probe.ChangedTest) any { return [...]any{t.ID, t.Place} })
 		whole.Hollow = union(whole.Hollow, shard.Hollow, func(t probe.HollowTest) any { return t.Test })
 		whole.Failing = union(whole.Failing, shard.Failing, func(t probe.FailingTest) any { return t.Test })
 		whole.OtherFailing = union(whole.OtherFailing, shard.OtherFailing, func(t probe.FailingTest) any { return t.Test })
@@ -60,8 +61,10 @@ func Merge(shards []probe.Report) (probe.Report, error) {
 		whole.Unread = union(whole.Unread, shard.Unread, func(file string) any { return file })
 		whole.Unchecked = union(whole.Unchecked, shard.Unchecked, func(file string) any { return file })
 		whole.Complete = whole.Complete && shard.Complete
+		whole.Unfinished = whole.Unfinished || shard.Unfinished
 		addSurvivors(whole.Hollow, shard.Hollow)
 	}
+	accuseRows(whole.Tests, whole.Hollow)
 	if whole.Runner == "" && len(whole.Runners) > 0 {
 		whole.Runner = whole.Runners[0]
 	}
@@ -115,6 +118,17 @@ func union[T any](list, more []T, key func(T) any) []T {
 		}
 	}
 	return list
+}
+
+// accuseRows covers a test whose row is in one shard, and which is hollow for a function of another.
+func accuseRows(rows []probe.ChangedTest, hollow []probe.HollowTest) {
+	for i, row := range rows {
+		at := slices.IndexFunc(hollow, func(test probe.HollowTest) bool { return test.ID == row.ID })
+		if at >= 0 && !slices.Contains([]probe.TestStatus{probe.TestFailing, probe.TestSkipped, probe.TestPins}, row.Status) {
+			test := hollow[at]
+			rows[i].Finding, rows[i].Status, rows[i].Reason, rows[i].Evidence = test.Finding, probe.TestHollow, probe.Reason(test.Shape), test.Evidence
+		}
+	}
 }
 
 // addSurvivors covers a test that is hollow for functions in different shards. Its evidence is the first survivor's.

@@ -17,14 +17,14 @@ const Replayed = "Replayed from an earlier run with the same inputs."
 func Summary(r probe.Report) string { return strings.Join(summarySentences(r), " ") }
 
 func summarySentences(r probe.Report) []string {
-	open := stillOpen(Findings(r))
-	var sentences []string
-	accused := counts(tally{len(ofRule(open, HollowTest)), "hollow test", true}, tally{len(ofRule(open, FailingTest)), "failing test", true})
-	if accused != "" {
-		sentences = append(sentences, accused+".")
-	}
+	open, sentences := stillOpen(Findings(r)), testSentences(r)
+	accused := len(ofRule(open, HollowTest))+len(ofRule(open, FailingTest)) > 0
 	if len(r.Changes) > 0 {
-		sentences = append(sentences, verdicts(r))
+		sentences = append(append(sentences, verdicts(r)), editSentences(r)...)
+	} else if len(r.Tests) > 0 && r.Shard.Count <= 1 {
+		if !r.Narrowed && len(r.Unread)+len(r.Unchecked) == 0 {
+			sentences = append(sentences, "No function changed"+since(r)+".")
+		}
 	} else if !onlyUnread(r) && (len(r.Unchecked) == 0 || r.ChangedFiles+r.ChangedTests > 0) {
 		sentences = append(sentences, noFunctions(r))
 	}
@@ -36,13 +36,16 @@ func summarySentences(r probe.Report) []string {
 	}
 	if score := r.Score; score != nil && len(r.Changes)+len(r.Mutants) > 0 {
 		at := len(sentences)
-		if accused == "" && score.Killed < score.Total {
+		if !accused && score.Killed < score.Total {
 			at = 0 // the worst news comes first
 		}
 		sentences = slices.Insert(sentences, at, mutantScore(*score))
 		if len(r.SkippedMutants) > 0 {
 			sentences = slices.Insert(sentences, at+1, skippedMutants(r.SkippedMutants))
 		}
+	}
+	if r.Unfinished {
+		sentences = append(sentences, "The probe was cut off: run it again to carry on.")
 	}
 	if r.Memoized {
 		sentences = append(sentences, Replayed)
@@ -122,6 +125,16 @@ func skippedMutants(mutants []probe.SkippedMutant) string {
 }
 
 var commitID = regexp.MustCompile(`^[0-9a-f]{40,}$`)
+
+// shortCommit is long enough to stay unique in a large repository.
+func shortCommit(id string) string { return id[:min(len(id), 12)] }
+
+func shortSince(r probe.Report) string {
+	if commitID.MatchString(r.Since) {
+		return shortCommit(r.Since)
+	}
+	return r.Since
+}
 
 func since(r probe.Report) string {
 	if commitID.MatchString(r.Since) {

@@ -36,7 +36,7 @@ func writeTerminal(w io.Writer, doc Document, style Style) error {
 		}
 	}
 	entries := 0
-	for rest := shown; len(rest) > 0; {
+	for rest := underFunctions(shown); len(rest) > 0; {
 		alike := 1
 		for alike < len(rest) && sameWords(rest[0], rest[alike]) {
 			alike++
@@ -53,17 +53,31 @@ func writeTerminal(w io.Writer, doc Document, style Style) error {
 	return s.flush(w)
 }
 
-// foldNotProbed gives one finding for many functions that a limit cut off, whose names would bury the verdicts.
+// underFunctions moves unrun lines into their function's first finding, where it has another.
+func underFunctions(findings []Finding) []Finding {
+	var kept []Finding
+	for _, f := range findings {
+		if i := slices.IndexFunc(kept, func(first Finding) bool { return f.Rule == UnrunLines && first.ID == f.ID }); i >= 0 {
+			kept[i].Message += " " + f.Message
+		} else {
+			kept = append(kept, f)
+		}
+	}
+	return kept
+}
+
+// foldNotProbed gives one finding for many functions or tests that a limit cut off, whose names would bury the verdicts.
 func foldNotProbed(alike []Finding) []Finding {
-	if alike[0].Rule != NotProbed || len(alike) <= mostListed {
+	noun := map[Rule]string{NotProbed: "function", NotProbedTest: "test"}[alike[0].Rule]
+	if noun == "" || len(alike) <= mostListed {
 		return alike
 	}
 	files := map[string]bool{}
 	for _, f := range alike {
 		files[f.File] = true
 	}
-	count := text.Count(len(alike), "function") + " in " + text.Count(len(files), "file")
-	return []Finding{{Rule: NotProbed, Subject: count, Message: alike[0].Message, Advice: alike[0].Advice}}
+	count := text.Count(len(alike), noun) + " in " + text.Count(len(files), "file")
+	return []Finding{{Rule: alike[0].Rule, Subject: count, Message: alike[0].Message, Advice: alike[0].Advice}}
 }
 
 func (s *screen) headline(how outcome, summary string) {
@@ -88,7 +102,9 @@ func (s *screen) findings(alike []Finding) {
 	f := alike[0]
 	s.sentence(pad("", bodyIndent), bodyIndent, f.Message)
 	s.facts(bodyIndent, f.evidence(s.Dir))
-	s.advice(f.Advice, f.Code)
+	if f.Rule != IdleTest && f.Rule != SkippedTest { // they are often as they should be
+		s.advice(f.Advice, f.Code)
+	}
 }
 
 func (s *screen) heading(label string, hue color.Attribute, place, subject, id string) {
@@ -126,6 +142,9 @@ func (s *screen) footer(doc Document, shown []Finding) {
 		words := []string{"gutcheck", "--explain", s.where(shown[0].Place)}
 		if s.elsewhere() {
 			words = slices.Insert(words, 1, s.Dir)
+		}
+		if doc.run.Base != "" {
+			words = append(words, "--since", shortSince(*doc.run))
 		}
 		if shown[0].Column > 0 {
 			words = append(words, "--lines")

@@ -22,6 +22,8 @@ type Report struct {
 	// Revision identifies the base and the changed source alone, so it is the same on every machine.
 	Revision string `json:"revision"`
 	Shard    Shard  `json:"shard,omitzero"`
+	// Narrowed is set when only named files, or one function or test, were probed.
+	Narrowed bool `json:"narrowed,omitempty"`
 
 	Changes []Change `json:"changes"`
 	// Tests has a row for each changed test. It is empty if there is no base to compare with, and no test in focus.
@@ -51,7 +53,7 @@ type Report struct {
 	// Unfinished is set when the probe was stopped with runs left to make. The next one carries on from there.
 	Unfinished bool     `json:"unfinished,omitempty"`
 	Warnings   []string `json:"warnings,omitempty"`
-	// Sources holds the text of each file in Changes and Hollow, so that a saved report renders without the tree.
+	// Sources holds the text of each file in Changes, Tests and Hollow, so that a saved report renders without the tree.
 	Sources map[string]string `json:"sources,omitempty"`
 	// Memoized is set when the report was remembered and nothing was run.
 	Memoized bool `json:"memoized,omitempty"`
@@ -115,6 +117,8 @@ type Change struct {
 	// ChangePinned says whether a test fails with its old body in place. It is nil for a new function, and where that
 	// is not known.
 	ChangePinned *bool `json:"changePinned,omitempty"`
+	// PinnedBy is such a test.
+	PinnedBy *Test `json:"pinnedBy,omitempty"`
 	// IdentitySurvives, with Options.Deep, says whether the tests pass when it returns its first argument.
 	IdentitySurvives *bool `json:"identitySurvives,omitempty"`
 }

@@ -4,8 +4,10 @@ package result
 type ChangedTest struct {
 	Finding
 	Test
-	EndLine int        `json:"endLine"`
-	Status  TestStatus `json:"status"`
+	EndLine int `json:"endLine"`
+	// New is set if its file had no test of that name at the base.
+	New    bool       `json:"new"`
+	Status TestStatus `json:"status"`
 	// Reason says why it is skipped, idle or unverifiable. That of a hollow test is its shape.
 	Reason   Reason   `json:"reason"`
 	Evidence Evidence `json:"evidence"`

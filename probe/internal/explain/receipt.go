@@ -53,10 +53,14 @@ func (w writer) row(v judge.Function) result.Change {
 		Values: w.wrongValues(t, t.Covering()), Notes: notes(v), Replay: w.replay(at),
 	}
 	receipt.Detail, receipt.Advice = describe(v)
+	var pinnedBy *result.Test
+	if v.PinnedBy != nil {
+		pinnedBy = new(w.reference(v.PinnedBy.Test))
+	}
 	return result.Change{
 		Finding: result.Finding{ID: t.ID}, Place: at, EndLine: t.Function.EndLine, Function: t.Function.Name,
 		Qualified: cmp.Or(t.Function.Qualified, t.Function.Name), Language: t.Document.Language.Name(), Status: v.Status, Evidence: receipt,
-		UnrunLines: v.UnrunLines, ChangePinned: v.Pinned, IdentitySurvives: v.IdentitySurvives,
+		UnrunLines: v.UnrunLines, ChangePinned: v.Pinned, PinnedBy: pinnedBy, IdentitySurvives: v.IdentitySurvives,
 	}
 }
 

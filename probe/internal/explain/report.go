@@ -30,7 +30,7 @@ func Change(change *scope.Change, settings plan.Settings) result.Report {
 		Schema: result.Schema, Runners: []string{}, Dir: change.Repo.Prefix, Since: change.Since, Base: change.Base, Shard: settings.Shard,
 		Fingerprint: change.Fingerprint, Revision: change.Revision(), Complete: true, Warnings: slices.Clone(change.Warnings),
 		ChangedFiles: len(change.Documents), ChangedTests: len(change.Tests), Unread: change.Unread, Unchecked: change.Unchecked,
-		Sources: map[string]string{},
+		Sources: map[string]string{}, Narrowed: len(change.Files) > 0 || change.Focus.File != "",
 	}
 	if settings.Lines {
 		report.Mutants = []result.LineMutant{}
@@ -59,6 +59,7 @@ func Report(verdicts judge.Verdicts, log *evidence.Log, stop string, flags []str
 	}
 	for _, test := range verdicts.Tests {
 		report.Tests = append(report.Tests, w.testRow(test))
+		w.addSource(test.Written.Document)
 	}
 	for _, line := range verdicts.Lines {
 		report.Mutants = append(report.Mutants, w.lineMutant(line))

@@ -37,7 +37,7 @@ var testWordings = map[result.Reason]struct{ detail, advice string }{
 func (w writer) testRow(v judge.Test) result.ChangedTest {
 	written := v.Written
 	row := result.ChangedTest{
-		Finding: result.Finding{ID: written.ID()}, EndLine: written.Test.EndLine, Status: v.Status, Reason: v.Reason,
+		Finding: result.Finding{ID: written.ID()}, EndLine: written.Test.EndLine, New: w.plan.IsNew(written), Status: v.Status, Reason: v.Reason,
 		Test: result.Test{Place: w.place(written.Document.Path, written.Test.Line), Name: strings.Join(append(slices.Clone(written.Test.Suite), written.Test.Name), " ")},
 	}
 	if v.Case != nil {

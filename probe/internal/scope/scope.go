@@ -157,6 +157,17 @@ func (s *Change) IsChanged(written catalog.Written) bool {
 	return written.Test != nil && slices.Contains(s.Tests, written)
 }
 
+// IsNew reports whether there is a base, at which a test's file had no test of its name.
+func (s *Change) IsNew(written catalog.Written) bool {
+	before := s.Before[written.Document.Path]
+	if before == nil {
+		return s.Base != "" && s.Focus.File == ""
+	}
+	return !slices.ContainsFunc(before.Tests, func(old source.Test) bool {
+		return old.Name == written.Test.Name && slices.Equal(old.Suite, written.Test.Suite)
+	})
+}
+
 // IsChangedFile reports whether a file is one of TestFiles.
 func (s *Change) IsChangedFile(file string) bool { return slices.Contains(s.TestFiles(), file) }
 
