@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+	"sync"
 
 	"gutcheck/internal/source"
 	"gutcheck/langs/internal/convention"
@@ -208,9 +209,9 @@ func (m *mutator) printSwap(swap *mutate.Mutant) bool {
 }
 
 func (f *file) insertSwitches(edits *source.Edits, switches []source.Switch, refused map[int]string) (inserted int) {
-	list := func() []mutate.Mutant { return mutatorOf(f.tree, f.path, f.content).mutants }
-	for wanted, found := range mutate.Switches(switches, list, refused) {
-		around, before, after := mutatorOf(f.tree, f.path, f.content).switchOf(found)
+	mutator := sync.OnceValue(func() *mutator { return mutatorOf(f.tree, f.path, f.content) })
+	for wanted, found := range mutate.Switches(switches, func() []mutate.Mutant { return mutator().mutants }, refused) {
+		around, before, after := mutator().switchOf(found)
 		on := expand("@.Switch(%d)", wanted.ID)
 		edits.Wrap(around, strings.ReplaceAll(before, switchMark, on), after)
 		if wanted.InfectionCheck != 0 {

@@ -77,11 +77,7 @@ func mask(content []byte) []byte {
 	for _, each := range masks {
 		for _, match := range each.pattern().FindAllSubmatchIndex(masked, -1) {
 			hidden := masked[match[2]:match[3]]
-			for i, b := range hidden {
-				if b != '\n' {
-					hidden[i] = ' '
-				}
-			}
+			syntax.Blank(hidden, ' ')
 			copy(hidden, each.text)
 		}
 	}

@@ -149,14 +149,7 @@ func parameterNames(function *syntax.Node) []string {
 
 // ownNodes returns the nodes of the given types in a body, without entering the functions and classes in it.
 func ownNodes(definition *syntax.Node, types ...string) []*syntax.Node {
-	var found []*syntax.Node
-	definition.Get("body").Walk(func(n *syntax.Node) bool {
-		if n.Named && n.Is(types...) {
-			found = append(found, n)
-		}
-		return !n.Is("function_definition", "lambda", "class_definition")
-	})
-	return found
+	return definition.Get("body").Own(types, "function_definition", "lambda", "class_definition")
 }
 
 func isDocstring(statement *syntax.Node) bool {

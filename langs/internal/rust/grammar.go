@@ -33,11 +33,7 @@ func parse(content []byte) (*node, error) {
 	root, err := syntax.Parse(grammar.GetLanguage(), content)
 	if err == nil && root.Damaged {
 		for _, pattern := range newerSyntax {
-			for _, groups := range pattern.FindAllSubmatchIndex(content, -1) {
-				for i := 2; i < len(groups); i += 2 {
-					blank(masked, groups[i], groups[i+1])
-				}
-			}
+			syntax.BlankGroups(masked, content, pattern, ' ')
 		}
 		root, err = syntax.ParseMasked(grammar.GetLanguage(), content, masked)
 	}
@@ -45,14 +41,6 @@ func parse(content []byte) (*node, error) {
 		return syntax.ParseMasked(grammar.GetLanguage(), content, masked)
 	}
 	return root, err
-}
-
-func blank(text []byte, start, end int) {
-	for i := max(start, 0); i < end; i++ {
-		if text[i] != '\n' {
-			text[i] = ' '
-		}
-	}
 }
 
 // unwrapItemMacros blanks the wrappers of macros such as cfg_if! that hold plain items, and reports whether it did.
@@ -76,10 +64,10 @@ func unwrapItemMacros(root *node, masked []byte) (changed bool) {
 		}
 		from := n.Span.Start
 		for _, group := range groups {
-			blank(masked, from, group.Span.Start+1)
+			syntax.Blank(masked[from:group.Span.Start+1], ' ')
 			from = group.Span.End - 1
 		}
-		blank(masked, from, n.Span.End)
+		syntax.Blank(masked[from:n.Span.End], ' ')
 		changed = true
 		return false
 	})

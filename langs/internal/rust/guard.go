@@ -119,12 +119,8 @@ func (s *signature) enter(watches bool) string {
 }
 
 // returnsInMacro reports whether a body may return a present result where leave cannot be put.
-func returnsInMacro(body *node) (found bool) {
-	body.Walk(func(n *node) bool {
-		found = found || n.Is("return") && n.Parent.Is("token_tree")
-		return !found
-	})
-	return found
+func returnsInMacro(body *node) bool {
+	return body.Has(func(n *node) bool { return n.Is("return") && n.Parent.Is("token_tree") })
 }
 
 // leave writes the call that a result, in place of %s, passes through.

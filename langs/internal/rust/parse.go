@@ -42,14 +42,7 @@ func (l Language) Parse(tree *source.Tree, path string, content []byte) (*source
 }
 
 func functionsIn(root *node) []*node {
-	var functions []*node
-	root.Walk(func(n *node) bool {
-		if n.Is("function_item") && n.Get("body") != nil {
-			functions = append(functions, n)
-		}
-		return !n.Is("token_tree")
-	})
-	return functions
+	return slices.DeleteFunc(root.Own([]string{"function_item"}, "token_tree"), func(n *node) bool { return n.Get("body") == nil })
 }
 
 func isTestCode(n *node) bool {

@@ -69,12 +69,10 @@ func (s *signature) returns() source.Returns {
 	return source.ReturnsValue
 }
 
-func panics(body *node) (found bool) {
-	body.Walk(func(n *node) bool {
-		found = found || n.Is("macro_invocation") && slices.Contains([]string{"panic", "assert", "assert_eq", "assert_ne"}, lastSegment(n.Get("macro")))
-		return !found && !n.Is("function_item", "closure_expression")
+func panics(body *node) bool {
+	return slices.ContainsFunc(body.Own([]string{"macro_invocation"}, "function_item", "closure_expression"), func(n *node) bool {
+		return slices.Contains([]string{"panic", "assert", "assert_eq", "assert_ne"}, lastSegment(n.Get("macro")))
 	})
-	return found
 }
 
 func (s *signature) mayBeAbsent() bool { return s.result.name == "Option" || s.result.isResult() }
@@ -237,14 +235,7 @@ func (s *signature) exits() []*node {
 
 // returnsIn lists the return expressions that leave the function with this body, outermost first.
 func returnsIn(body *node) []*node {
-	var found []*node
-	body.Walk(func(n *node) bool {
-		if n.Is("return_expression") {
-			found = append(found, n)
-		}
-		return !n.Is("function_item", "closure_expression", "async_block")
-	})
-	return found
+	return body.Own([]string{"return_expression"}, "function_item", "closure_expression", "async_block")
 }
 
 // tails lists the expressions that may give an expression its value, through blocks and branches.

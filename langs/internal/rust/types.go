@@ -174,12 +174,8 @@ func (s shape) binding(trait *node) written {
 	return s.scope.of(trait.Get("type_arguments").Child("type_binding").Get("type"))
 }
 
-func holds(n *node, types ...string) (found bool) {
-	n.Walk(func(part *node) bool {
-		found = found || part.Is(types...)
-		return !found
-	})
-	return found
+func holds(n *node, types ...string) bool {
+	return n.Has(func(part *node) bool { return part.Is(types...) })
 }
 
 // field is one field of a struct or variant. A tuple's fields have no name.

@@ -2,6 +2,7 @@
 package swift
 
 import (
+	"bytes"
 	"fmt"
 	"path"
 	"regexp"
@@ -18,11 +19,11 @@ var (
 	notProduction = regexp.MustCompile(`(^|/)([^/]*Tests|tests?|\.build|DerivedData|testdata)/` +
 		`|(^|/)Package(@swift-[\d.]+)?\.swift$|Tests\.swift$`)
 	// directive matches the lines of conditional compilation, which the grammar does not know in every place.
-	directive = regexp.MustCompile(`(?m)^[ \t]*#(if|elseif|else|endif)\b[^\r\n]*|^\x{FEFF}`)
+	directive = regexp.MustCompile(`(?m)^([ \t]*#(?:if|elseif|else|endif)\b[^\r\n]*|\x{FEFF})`)
 	// newerWord matches words that the grammar does not know, or not in every place, and that no count depends on.
-	newerWord = regexp.MustCompile(`\b(package|consuming|borrowing|sending|try|nonisolated\(\w+\)) +[a-zA-Z(\[]|~Copyable\b`)
+	newerWord = regexp.MustCompile(`\b(package|consuming|borrowing|sending|try|nonisolated\(\w+\)) +[a-zA-Z(\[]|(~Copyabl)e\b`)
 	// typedThrow matches the error type after "throws".
-	typedThrow = regexp.MustCompile(`\bthrows\([\w. ]+\)`)
+	typedThrow = regexp.MustCompile(`\bthrows(\([\w. ]+\))`)
 )
 
 // IsProduction classifies a file by its path.
@@ -52,14 +53,11 @@ func Parse(path string, content []byte) (*source.File, error) {
 
 // mask blanks out what the grammar would stumble on, keeping every offset.
 func mask(content []byte) []byte {
-	keeping := func(head, tail int) func([]byte) []byte {
-		return func(found []byte) []byte {
-			return fmt.Appendf(nil, "%s%*s%s", found[:head], len(found)-head-tail, "", found[len(found)-tail:])
-		}
+	masked := bytes.Clone(content)
+	for _, unknown := range []*regexp.Regexp{directive, newerWord, typedThrow} {
+		syntax.BlankGroups(masked, masked, unknown, ' ')
 	}
-	masked := directive.ReplaceAllFunc(content, keeping(0, 0))
-	masked = newerWord.ReplaceAllFunc(masked, keeping(0, 1))
-	return typedThrow.ReplaceAllFunc(masked, keeping(len("throws"), 0))
+	return masked
 }
 
 var accessors = map[string]string{

@@ -203,6 +203,18 @@ func (n *Node) Walk(visit func(*Node) bool) {
 	}
 }
 
+// Own lists the nodes of the wanted types at or below the node, without entering those of the nested types.
+func (n *Node) Own(wanted []string, nested ...string) []*Node {
+	var found []*Node
+	n.Walk(func(part *Node) bool {
+		if part.Named && part.Is(wanted...) {
+			found = append(found, part)
+		}
+		return !part.Is(nested...)
+	})
+	return found
+}
+
 // Has reports whether the node or one below it fits.
 func (n *Node) Has(fits func(*Node) bool) bool {
 	return n != nil && (fits(n) || slices.ContainsFunc(n.Children, func(child *Node) bool { return child.Has(fits) }))

@@ -151,14 +151,7 @@ func (f function) qualified() string {
 
 // own lists the nodes of some types that the function itself runs, and not its lambdas or local classes.
 func (f function) own(types ...string) []*syntax.Node {
-	var found []*syntax.Node
-	f.body.Walk(func(n *syntax.Node) bool {
-		if n.Is(types...) {
-			found = append(found, n)
-		}
-		return !n.Is("lambda_expression", "class_body")
-	})
-	return found
+	return f.body.Own(types, "lambda_expression", "class_body")
 }
 
 // thrown returns what the body's first throw statement throws, or nil.

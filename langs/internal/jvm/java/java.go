@@ -29,7 +29,9 @@ func (Dialect) Extension() string { return ".java" }
 func (Dialect) Read(content []byte) (*jvm.Unit, error) {
 	root, err := syntax.Parse(grammar.GetLanguage(), content)
 	if err == nil && root.Damaged {
-		root, err = syntax.ParseMasked(grammar.GetLanguage(), content, mask(content))
+		masked := bytes.Clone(content)
+		syntax.BlankGroups(masked, content, newerSyntax, ' ')
+		root, err = syntax.ParseMasked(grammar.GetLanguage(), content, masked)
 	}
 	if err != nil {
 		return nil, err
@@ -46,15 +48,6 @@ func (Dialect) Read(content []byte) (*jvm.Unit, error) {
 
 // newerSyntax matches, in its group, what the grammar predates: module imports, and "final" in a pattern.
 var newerSyntax = regexp.MustCompile(`\bimport\s+(module)\s+[\w.]+;|\bcase\s+(final)\s`)
-
-func mask(content []byte) []byte {
-	masked := bytes.Clone(content)
-	for _, match := range newerSyntax.FindAllSubmatchIndex(content, -1) {
-		start, end := max(match[2], match[4]), max(match[3], match[5])
-		copy(masked[start:], strings.Repeat(" ", end-start))
-	}
-	return masked
-}
 
 var classTypes = []string{"class_declaration", "interface_declaration", "enum_declaration", "record_declaration"}
 

@@ -163,14 +163,7 @@ func (f function) qualified() string {
 // own lists the nodes of a type in the body, and not in the functions inside it. A lambda's are included, since a
 // bare return in one leaves the function.
 func (f function) own(nodeType string) []*syntax.Node {
-	var found []*syntax.Node
-	f.body.Walk(func(n *syntax.Node) bool {
-		if n.Is(nodeType) {
-			found = append(found, n)
-		}
-		return !n.Is("function_declaration", "anonymous_function", "class_body")
-	})
-	return found
+	return f.body.Own([]string{nodeType}, "function_declaration", "anonymous_function", "class_body")
 }
 
 var throwers = map[string]string{

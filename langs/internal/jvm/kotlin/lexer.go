@@ -1,6 +1,10 @@
 package kotlin
 
-import "bytes"
+import (
+	"bytes"
+
+	"gutcheck/langs/internal/syntax"
+)
 
 // lexer finds the comments and literals of a file.
 type lexer struct {
@@ -20,7 +24,7 @@ func (l *lexer) run() []byte {
 	for l.at < len(l.text) {
 		start := l.at
 		if filler := l.token(); filler != 0 {
-			blank(l.code[start:l.at], filler)
+			syntax.Blank(l.code[start:l.at], filler)
 		}
 	}
 	return l.code

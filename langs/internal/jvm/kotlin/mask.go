@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+
+	"gutcheck/langs/internal/syntax"
 )
 
 // rewrites turn what the grammar cannot parse into something that it can. Each fills the group of its pattern.
@@ -58,9 +60,7 @@ func mask(content []byte) ([]byte, error) {
 		return nil, fmt.Errorf("its string templates nest more than %d deep", mostTemplates)
 	}
 	for _, rewrite := range rewrites {
-		for _, match := range rewrite.pattern.FindAllSubmatchIndex(code, -1) {
-			blank(masked[match[2]:match[3]], rewrite.filler)
-		}
+		syntax.BlankGroups(masked, code, rewrite.pattern, rewrite.filler)
 	}
 	for _, word := range misreadWord.FindAllIndex(code, -1) {
 		if !slices.Contains(keywordsLikeThose, string(code[word[0]:word[1]])) {
@@ -68,7 +68,7 @@ func mask(content []byte) ([]byte, error) {
 		}
 	}
 	for _, match := range topLevelAnnotation.FindAllIndex(code, -1) {
-		blank(masked[match[1]-1:closing(code, match[1])], ' ')
+		syntax.Blank(masked[match[1]-1:closing(code, match[1])], ' ')
 	}
 	for start := 0; ; {
 		match := closingBrace.FindSubmatchIndex(code[start:])
@@ -79,13 +79,5 @@ func mask(content []byte) ([]byte, error) {
 			masked[at] = ';'
 		}
 		start += match[1] - 1
-	}
-}
-
-func blank(text []byte, with byte) {
-	for i, c := range text {
-		if c != '\n' {
-			text[i] = with
-		}
 	}
 }
