@@ -177,6 +177,8 @@ func (s *supervisor) judgeServer(asked *request, to netip.AddrPort) verdict {
 	switch {
 	case owner == own, s.names.allows(s.rules.servers, to), to.Port() == namePort && s.mayLookUp():
 		return proceed
+	case protocol == "udp" && to.Addr().IsLoopback() && to.Port() != namePort && asked.isTool(gradleTool):
+		return proceed // this is how it asks another Gradle for a lock on their cache
 	case to.Port() == namePort && protocol == "udp":
 		return s.refuseLookup(asked, to)
 	case owner == nobody && protocol == "udp":

@@ -3,9 +3,13 @@
 package confine
 
 import (
+	"crypto/rand"
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -80,9 +84,6 @@ func Open(places Places, access Access) (*Jail, error) {
 	return j, nil
 }
 
-// Lack says why the processes are not fully confined, or is nil.
-func (j *Jail) Lack() error { return j.lack }
-
 // SetRebuilt says whether the source in the copy is itself a mutant. Builds are then confined as tests are,
 // since they can run it.
 func (j *Jail) SetRebuilt(rebuilt bool) { j.rebuilt.Store(rebuilt) }
@@ -114,6 +115,23 @@ func (j *Jail) cell(purpose proc.Purpose) (cell, error) {
 		j.cells[purpose] = opened
 	}
 	return j.cells[purpose], nil
+}
+
+// Key changes with what may be written. Landlock knows a folder that was removed and made again for another.
+func (j *Jail) Key() string {
+	bounds := slices.Clone(j.rules.allowed)
+	for _, cache := range j.rules.caches {
+		bounds = append(bounds, cache.path)
+	}
+	for _, folder := range []string{j.rules.Work, j.rules.Cache} {
+		path := filepath.Join(folder, "identity")
+		if !exists(path) {
+			_ = os.WriteFile(path, []byte(rand.Text()), 0o600) // a full disk is reported elsewhere
+		}
+		identity, _ := os.ReadFile(path)
+		bounds = append(bounds, string(identity))
+	}
+	return fmt.Sprintf("%.4x", sha256.Sum256(fmt.Appendf(nil, "%q", bounds)))
 }
 
 // Close ends what is left in the jail.

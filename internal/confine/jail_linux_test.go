@@ -3,6 +3,7 @@
 package confine
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"net"
@@ -336,7 +337,6 @@ func TestASystemThatCannotConfineNeedsConsent(t *testing.T) {
 	require.ErrorIs(t, err, os.ErrInvalid)
 	assert.ErrorContains(t, err, "--unconfined")
 	w.open(Access{Unconfined: true})
-	assert.ErrorIs(t, w.jail.Lack(), os.ErrInvalid)
 	w.succeeds(w.run(proc.Test, "touch", "linked/new"))
 }
 
@@ -347,4 +347,13 @@ func TestThePlantedAttemptsExposeAJailThatDoesNotHold(t *testing.T) {
 	require.EqualError(t, w.jail.prove(), "a planted write outside the copy went through")
 	w.jail.rules.allowed = []string{filepath.Dir(w.Work)}
 	require.EqualError(t, w.jail.prove(), "a planted connection went through")
+}
+
+func TestTheKeyChangesWhenADaemonWouldNoLongerFit(t *testing.T) {
+	w := newWorld(t)
+	first := w.open(Access{}).jail.Key()
+	assert.Equal(t, first, w.open(Access{}).jail.Key())
+	assert.NotEqual(t, first, w.open(Access{Write: []string{"~/papers"}}).jail.Key())
+	require.NoError(t, errors.Join(os.RemoveAll(w.Cache), os.Mkdir(w.Cache, 0o700)))
+	assert.NotEqual(t, first, w.open(Access{}).jail.Key())
 }

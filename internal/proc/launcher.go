@@ -31,6 +31,8 @@ type Launcher struct {
 // Jail starts processes with limits on what they may touch.
 type Jail interface {
 	Start(cmd *exec.Cmd, purpose Purpose) error
+	// Key is the same for two jails only if a daemon that one left behind has the limits of the other.
+	Key() string
 }
 
 // Purpose decides what a jail lets a process do.

@@ -90,7 +90,11 @@ var noDaemon = regexp.MustCompile(`(?m)(^\s*|-D)org\.gradle\.daemon\s*[=:]\s*fal
 // daemonOptions keeps our daemons in a registry of their own: ours cannot write to the user's tree, so the user's
 // builds must never find one. A daemon outlives the probe only where the user's own builds leave one.
 func daemonOptions(launcher *proc.Launcher, project, own string) []string {
-	options := []string{"-Dorg.gradle.daemon.registry.base=" + filepath.Join(own, "daemons")}
+	registry := filepath.Join(own, "daemons")
+	if launcher.Jail != nil {
+		registry = filepath.Join(registry, launcher.Jail.Key())
+	}
+	options := []string{"-Dorg.gradle.daemon.registry.base=" + registry}
 	settings := launcher.Getenv("GRADLE_OPTS")
 	for _, folder := range []string{project, gradleUserHome()} {
 		content, _ := os.ReadFile(filepath.Join(folder, "gradle.properties"))
