@@ -31,6 +31,9 @@ type world struct {
 
 func newWorld(t *testing.T) *world {
 	t.Helper()
+	if os.Getenv("GUTCHECK_JAIL") != "" {
+		t.Skip("a jail cannot be opened inside another")
+	}
 	top, err := os.MkdirTemp("", "jail") // t.TempDir is too long for a socket's path
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, os.RemoveAll(top)) })
@@ -303,7 +306,7 @@ func TestALookupIsNamedByItsHostAndNotSent(t *testing.T) {
 	defer server.Close()
 	const question = `s = socket(type=SOCK_DGRAM); to = ("127.77.0.1", 53); q = bytes(5) + b"\1" + bytes(6) + b"\2db\7example\0\0\1\0\1"; `
 	w := newWorld(t).open(Access{})
-	exit, refused := w.python(question + `s.connect(to); s.setblocking(True); s.send(q); assert s.recv(99)[3] == 5`)
+	exit, refused := w.python(question + `s.connect(to); s.setblocking(True); s.send(q); assert s.recv(99)[3] & 15 == 3`)
 	assert.Zero(t, exit.Code, exit.Output)
 	assert.Equal(t, connectTo("db.example"), refused)
 	_, refused = w.python(question + `s.sendto(q, to)`)

@@ -62,7 +62,7 @@ func (s *supervisor) mayLookUp() bool {
 }
 
 // refuseLookup names the host that a test wants, and not the name server that it asks. A resolver that connects first
-// is given a socket that leads here, so that its question can be read, and is then told that it was refused.
+// is given a socket that leads here, so that its question can be read, and is then told that there is no such name.
 func (s *supervisor) refuseLookup(asked *request, to netip.AddrPort) verdict {
 	if asked.number == unix.SYS_SENDTO {
 		question, _ := asked.read(asked.args[1], int(min(asked.args[2], longestQuestion)))
@@ -83,9 +83,9 @@ func (s *supervisor) refuseLookup(asked *request, to netip.AddrPort) verdict {
 		defer ours.Close()
 		message := make([]byte, longestQuestion)
 		for n, _ := ours.Read(message); n > headerSize; n, _ = ours.Read(message) {
-			const isAnswer, refused = 0x80, 5
+			const isAnswer, noSuchName = 0x80, 0x83
 			s.noteLookup(message[:n], to)
-			message[2], message[3] = message[2]|isAnswer, refused
+			message[2], message[3] = message[2]|isAnswer, noSuchName
 			_, _ = ours.Write(message[:n])
 		}
 	}()
