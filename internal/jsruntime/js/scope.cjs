@@ -6,10 +6,13 @@ const { Watch } = require('./watch.cjs');
 
 /** @typedef {import('./types').Hit} Hit */
 
+/** @type {ArrayLike<unknown>} */
+const NO_ARGUMENTS = [];
+
 /** The guards' state during one test, or outside any. */
 class Scope {
   /**
-   * @param {Record<string, import('./types').Guard>} guards line mutants' switches have no entry
+   * @param {Record<string, import('./types').Guard>} guards switches and marks have no entry
    * @param {import('./types').Mutant} mutant
    * @param {import('./types').Sample[]} samples
    * @param {(guard: number, hit: Hit) => void} [write] given when no shim will ask for the report
@@ -30,7 +33,7 @@ class Scope {
    * @param {ArrayLike<unknown>} [args]
    * @param {unknown} [self]
    */
-  enter(id, realm, args = [], self = undefined) {
+  enter(id, realm, args = NO_ARGUMENTS, self = undefined) {
     return (this.watches.get(id) ?? this.watch(id)).enter(realm, args, self);
   }
 
@@ -44,6 +47,15 @@ class Scope {
     } else {
       watch = guard && !this.mutant.guard ? new Trace(guard) : new Watch();
     }
+    if (guard?.old?.includes(this.mutant.guard)) {
+      watch.old = true;
+      if (!this.watches.has(this.mutant.guard)) this.keep(this.mutant.guard, new Watch());
+    }
+    return this.keep(id, watch);
+  }
+
+  /** @type {(id: number, watch: Watch) => Watch} */
+  keep(id, watch) {
     const { write } = this;
     if (write) watch.changed = () => write(id, watch.report());
     this.watches.set(id, watch);

@@ -44,6 +44,8 @@ export interface Guard {
   fixedLength?: boolean;
   /** Set when the body does more than return `this`, so that skipping it is already wrong. */
   fluent?: boolean;
+  /** The switches under which its old body runs. */
+  old?: number[];
 }
 
 export interface Mutant {

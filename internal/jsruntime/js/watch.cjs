@@ -48,6 +48,8 @@ class Observer {
 class Watch extends Observer {
   /** Called when the report has something new. */
   changed = () => {};
+  /** Tells the guard to run the function's old body. */
+  old = false;
 
   /** @type {(realm: import('./types').Realm, args: ArrayLike<unknown>, self: unknown) => Observer} */
   enter() {

@@ -17,14 +17,14 @@ type guardEntry struct {
 	Guessed     *shape `json:"guessed,omitempty"`
 	FixedLength bool   `json:"fixedLength,omitempty"`
 	Fluent      bool   `json:"fluent,omitempty"`
+	Old         []int  `json:"old,omitempty"`
 }
 
-func (w *rewriter) addGuards(guards []source.Guard) {
+func (w *rewriter) addGuards(guards []source.Guard) (placed []guard) {
 	bySpan := map[source.Span]*node{}
 	for _, f := range w.functions() {
 		bySpan[f.node.Span] = f.node
 	}
-	var placed []guard
 	for _, asked := range guards {
 		switch function := bySpan[asked.Function.Span]; {
 		case function == nil || hasDoubtfulBounds(function):
@@ -34,16 +34,14 @@ func (w *rewriter) addGuards(guards []source.Guard) {
 		default:
 			g := guard{w, function, asked.ID, fmt.Sprintf("__gutcheck%d", asked.ID), w.resultOf(function)}
 			w.table[asked.ID] = g.entry(asked.Function.Name)
-			g.open()
+			g.open(g.oldBranch(asked.Old))
 			placed = append(placed, g)
 		}
-	}
-	// These come second, to stand inside the block that takes the place of an expression body.
-	for _, g := range placed {
-		if g.returns == source.ReturnsValue {
-			g.watchResults()
+		if refusal := w.refused[asked.ID]; refusal != "" && asked.Old != nil {
+			w.refused[asked.Old.ID] = refusal
 		}
 	}
+	return placed
 }
 
 // guard is the rewriting of one function. The run-time's watch.cjs shows what it comes to.
@@ -75,15 +73,15 @@ func guardOffset(function *node) int {
 	body := function.Get("body")
 	offset, inPrologue := body.Span.Start+1, true
 	for _, statement := range body.Kids() {
-		inPrologue = inPrologue && statement.Is("expression_statement") && statement.Kid(0).Is("string")
-		if inPrologue || statement.Is("expression_statement") && statement.Kid(0).Get("function").Is("super") {
-			offset = statement.Span.End
+		inPrologue = inPrologue && isDirective(statement)
+		if inPrologue || isSuperCall(statement) {
+			offset = lastToken(statement).Span.End
 		}
 	}
 	return offset
 }
 
-func (g guard) open() {
+func (g guard) open(oldBranch string) {
 	body, v := g.function.Get("body"), g.variable
 	before := fmt.Sprintf(`var %s%s=typeof %s=="function"?%[3]s(%d,%s,%s):{};`, v, g.typed(":any"), enter, g.id, g.argumentsText(), g.selfText())
 	// As never, the wrong value leaves an inferred result type alone.
@@ -105,7 +103,7 @@ func (g guard) open() {
 		classes = g.classesText()
 		after += fmt.Sprintf("finally{if(%s.on)%s}", v, leave)
 	}
-	before += fmt.Sprintf("if(%s.on&&%[1]s.gut(%s)){%s}", v, classes, leave)
+	before += oldBranch + fmt.Sprintf("if(%s.on&&%[1]s.gut(%s)){%s}", v, classes, leave)
 	if hasTry {
 		before += "try{"
 	}
@@ -226,6 +224,9 @@ func (g guard) classesText() string {
 
 // watchResults shows the run-time what the function returns and yields, and what a closure that it returns gives.
 func (g guard) watchResults() {
+	if g.returns != source.ReturnsValue {
+		return
+	}
 	walkOwn(g.function, func(n *node) {
 		switch value := n.Kid(0); {
 		case n.Is("return_statement") && value == nil:

@@ -17,11 +17,14 @@ import (
 	"gutcheck/internal/trial"
 )
 
-// everything asks for a guard in each function of a file, and for each of its switches if told to.
+// everything asks for a guard in each function of a file, a mark in each block, and for each of its switches if told to.
 func everything(t require.TestingT, tree *source.Tree, path string, content []byte, withSwitches bool) source.FileJob {
 	file, err := Language{}.Parse(tree, path, content)
 	require.NoError(t, err)
 	job := source.FileJob{Path: path, Content: content}
+	for i, block := range (Language{}).Blocks(tree, path, content) {
+		job.Marks = append(job.Marks, source.Mark{ID: 9000 + i, Block: block})
+	}
 	for _, function := range file.Functions {
 		job.Guards = append(job.Guards, source.Guard{ID: len(job.Guards) + 1, Function: function})
 	}

@@ -22,8 +22,14 @@ func (Language) Instrument(job source.Job) (source.Instrumented, error) {
 		if err != nil {
 			return done, fmt.Errorf("guard %s: %w", file.Path, err)
 		}
-		w := &rewriter{module: m, table: table, refused: done.Refused}
-		w.addGuards(file.Guards)
+		w := &rewriter{module: m, table: table, refused: done.Refused, broughtImports: map[string]string{}}
+		// The order is that of nesting, where several wrap one node.
+		guards := w.addGuards(file.Guards)
+		w.addImports()
+		w.addMarks(file.Marks)
+		for _, g := range guards {
+			g.watchResults()
+		}
 		w.addSwitches(file.Switches)
 		if len(w.wraps) == 0 {
 			continue
@@ -44,6 +50,9 @@ type rewriter struct {
 	refused map[int]string
 	wraps   []wrap
 	edits   source.Edits
+	// base is the older version of the file, and broughtImports what its bodies need, by name.
+	base           *module
+	broughtImports map[string]string
 }
 
 type wrap struct {
@@ -96,11 +105,11 @@ func (w *rewriter) loader(runtime string) string {
 	if declaresGlobalThis.Match(w.content) || !w.isGlobal(global) {
 		global = fmt.Sprintf(`%s.global||(%[1]s.global=(function(){}).constructor("return this")())`, enter)
 	}
-	return fmt.Sprintf(`;function %[1]s(id,args%[3]s,self%[3]s)%[4]s{var g=%[5]s;`+
+	return fmt.Sprintf(`;function %[1]s(id,args%[3]s,self%[3]s)%[4]s{if(%[1]s.go)return %[1]s.go(id,args,self);var g=%[5]s;`+
 		`if(!g.__gutcheck&&!%[1]s.tried){%[1]s.tried=true;try{var p=g.process,`+
 		`load=function(){(p.getBuiltinModule?p.getBuiltinModule("vm").runInThisContext("process").getBuiltinModule("module"):p.mainModule.constructor)`+
 		`.createRequire(%[2]s)(%[2]s).install(g)};`+
 		`try{load()}catch(e){var b=p.binding("fs"),m=b._mockedBinding;if(m)try{delete b._mockedBinding;load()}finally{b._mockedBinding=m}}}catch(e){}}`+
-		`return g.__gutcheck?g.__gutcheck(id,args,self):{}}`,
+		`return(%[1]s.go=g.__gutcheck)?%[1]s.go(id,args,self):{}}`,
 		enter, path, w.typed("?"), w.typed(":any"), global)
 }

@@ -24,10 +24,27 @@ func (w *rewriter) stopTypeChecks() {
 	if bytes.HasPrefix(w.content[start:], []byte("#!")) {
 		start = bytes.IndexByte(w.content, '\n') + 1
 	}
+	// Jest and others read their settings from a block comment only if it comes first.
+	if first := w.firstToken(start); first.IsComment() && strings.HasPrefix(first.Text(), "/*") {
+		start = first.Span.End
+		if rest, _, _ := bytes.Cut(w.content[start:], []byte("\n")); len(bytes.TrimSpace(rest)) == 0 {
+			w.edits.Insert(start, " // @ts-nocheck")
+			return
+		}
+	}
 	w.edits.Insert(start, "// @ts-nocheck\n")
 	if idle, found := w.idleLineBreak(start); found {
 		w.edits.Replace(idle, " ")
 	}
+}
+
+func (w *rewriter) firstToken(start int) *node {
+	for _, n := range w.root.Children {
+		if n.Span.Start >= start {
+			return n
+		}
+	}
+	return nil
 }
 
 // idleLineBreak finds the first line break between two tokens that neither ends a statement nor a comment.

@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -45,6 +46,16 @@ func settled(n *node) *node {
 func outermost(n *node) *node {
 	for isCast(n.Parent) {
 		n = n.Parent
+	}
+	return n
+}
+
+// lastToken skips the comment that the grammar counts as part of a statement with no semicolon.
+func lastToken(n *node) *node {
+	for _, child := range slices.Backward(n.Children) {
+		if !child.IsComment() && child.Span.End > child.Span.Start {
+			return lastToken(child)
+		}
 	}
 	return n
 }
