@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"gutcheck/internal/source"
+	"gutcheck/internal/list"
 	"gutcheck/internal/steps"
+	"gutcheck/langs/catalog"
+	"gutcheck/langs/intent"
 )
 
 var mutings = map[steps.Muting]string{
@@ -19,12 +21,12 @@ var countsAssertions = regexp.MustCompile(`(?i)plan$|assertions$`)
 
 func cannotFail(s *subject) []problem {
 	var problems []problem
-	// Where assertions are counted, or another branch fails, a constant one marks a place that must be reached.
+	// Where assertions are counted, another branch fails, or not failing is the point, a constant one marks a place that must be reached.
 	hasMarkers := slices.ContainsFunc(s.checks(), func(check *steps.Node) bool {
 		return check.Assert == steps.Fail || countsAssertions.MatchString(check.Text)
 	})
 	for _, check := range s.checks() {
-		if hasMarkers && check.Muted == steps.Live && !slices.ContainsFunc(check.Kids, func(kid *steps.Node) bool { return !isLiteral(kid) }) {
+		if check.Muted == steps.Live && list.Every(check.Kids, (*steps.Node).IsLiteral) && (hasMarkers || s.mustNotFail()) {
 			continue
 		}
 		if message := whyCannotFail(check); message != "" {
@@ -38,7 +40,7 @@ func whyCannotFail(check *steps.Node) string {
 	if check.Muted != steps.Live {
 		return mutings[check.Muted]
 	}
-	if actual, expected, ok := equality(check); ok && isLiteral(actual) && spelled(actual) == spelled(expected) {
+	if actual, expected, ok := check.Equality(); ok && actual.IsLiteral() && actual.Spelled() == expected.Spelled() {
 		return "It compares a constant with itself."
 	}
 	if check.Assert != steps.Truthy || len(check.Kids) != 1 {
@@ -47,7 +49,7 @@ func whyCannotFail(check *steps.Node) string {
 	if alwaysTrue(check.Kids[0]) {
 		return "Its condition is always true."
 	}
-	switch operator, sides := comparison(check.Kids[0]); {
+	switch operator, sides := steps.Comparison(check.Kids[0]); {
 	case operator == ">=" && isLength(sides[0]) && isNumber(sides[1], 0),
 		operator == "<=" && isLength(sides[1]) && isNumber(sides[0], 0),
 		operator == ">" && isLength(sides[0]) && isNumber(sides[1], -1):
@@ -84,25 +86,12 @@ func isNumber(node *steps.Node, want float64) bool {
 	return ok && number == want
 }
 
-// saysNoThrow matches the name, or a comment, of a test that passes by running to its end.
-var saysNoThrow = regexp.MustCompile(`(?i)(not?|n.?t|never|without|used to)[\W_]*(\w+[\W_]+)?(throw|rais|crash|panic|fail|error|exception|hang|block|leak)|smoke|compiles`)
-
-var docstringAfterHeader = regexp.MustCompile(`(?s):\s*\n\s*[rR]?(""".*?"""|'''.*?''')`)
-
-// docstring returns what a Python test says of itself.
-func (s *subject) docstring() string {
-	lines := strings.SplitAfterN(string(s.document.Content), "\n", s.EndLine+1)
-	end := min(s.EndLine, len(lines))
-	return docstringAfterHeader.FindString(strings.Join(lines[min(max(s.Line-1, 0), end):end], ""))
+func (s *subject) mustNotFail() bool {
+	return intent.MustNotFail(catalog.Written{Document: s.document, Test: s.Test}, "")
 }
 
 func noAssertion(s *subject) []problem {
-	if s.Body == nil || s.Disabled || len(s.checks()) > 0 || saysNoThrow.MatchString(s.Name) || saysNoThrow.MatchString(s.docstring()) {
-		return nil
-	}
-	if slices.ContainsFunc(s.document.Comments, func(comment source.Comment) bool {
-		return s.Line-1 <= comment.EndLine && comment.Line <= s.EndLine && saysNoThrow.MatchString(comment.Text)
-	}) {
+	if s.Body == nil || s.Disabled || len(s.checks()) > 0 || s.mustNotFail() {
 		return nil
 	}
 	reading := steps.Read(s.Body, s.document.Helpers)

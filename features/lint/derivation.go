@@ -96,7 +96,7 @@ func (s *subject) expectationFor(comment source.Comment) (expected float64, line
 	if len(beside) != 1 || (!comment.Trailing && slices.ContainsFunc(checks, func(check *steps.Node) bool { return check.Line == line+1 })) {
 		return 0, 0, false
 	}
-	if _, side, ok := equality(beside[0]); ok {
+	if _, side, ok := beside[0].Equality(); ok {
 		expected, found = numberOf(s.resolved(side))
 	}
 	return expected, line, found

@@ -12,7 +12,7 @@ import (
 func fallbacks(s *subject) []problem {
 	var problems []problem
 	for _, check := range s.checks() {
-		actual, expected, ok := equality(check)
+		actual, expected, ok := check.Equality()
 		if !ok {
 			continue
 		}
@@ -84,11 +84,11 @@ func contradictions(s *subject) []problem {
 				continue
 			}
 			callee = call.Callee()
-			if earlier := expectedBy[spelled(call)]; earlier != nil && differ(earlier, expected) {
+			if earlier := expectedBy[call.Spelled()]; earlier != nil && differ(earlier, expected) {
 				problems = append(problems, problem{statement.Line,
 					fmt.Sprintf("Line %d expects another value from the same call of %s, and nothing happens between them.", earlier.Line, callee)})
 			}
-			expectedBy[spelled(call)] = expected
+			expectedBy[call.Spelled()] = expected
 		}
 		return true
 	})
@@ -99,15 +99,15 @@ func (s *subject) literalCase(statement *steps.Node) (call, expected *steps.Node
 	if statement == nil || statement.Kind != steps.Check || statement.Muted != steps.Live {
 		return nil, nil
 	}
-	call, expected, ok := equality(statement)
-	if !ok || len(call.Kids) < 2 || call.Callee() == "" || call.Volatile || keepsState.MatchString(call.Callee()) || !isLiteral(expected) ||
-		slices.ContainsFunc(call.Kids[1:], func(argument *steps.Node) bool { return !isLiteral(argument) }) {
+	call, expected, ok := statement.Equality()
+	if !ok || len(call.Kids) < 2 || call.Callee() == "" || call.Volatile || keepsState.MatchString(call.Callee()) || !expected.IsLiteral() ||
+		slices.ContainsFunc(call.Kids[1:], func(argument *steps.Node) bool { return !argument.IsLiteral() }) {
 		return nil, nil
 	}
 	isLocal := func(part *steps.Node) bool {
 		return part.Kind == steps.Call || (part.Kind == steps.Name && (len(s.binds(part.Text)) > 0 || part.Text == "self" || part.Text == "this"))
 	}
-	if contains(call.Kids[0], isLocal) {
+	if call.Kids[0].Contains(isLocal) {
 		return nil, nil
 	}
 	return call, expected
@@ -123,8 +123,8 @@ func differ(a, b *steps.Node) bool {
 		return first != second
 	}
 	computed := func(part *steps.Node) bool { return part.Kind == steps.Operator || strings.Contains(part.Text, `\`) }
-	plain := func(node *steps.Node) string { return quotes.ReplaceAllString(spelled(node), "") }
-	return !contains(a, computed) && !contains(b, computed) && plain(a) != plain(b)
+	plain := func(node *steps.Node) string { return quotes.ReplaceAllString(node.Spelled(), "") }
+	return !a.Contains(computed) && !b.Contains(computed) && plain(a) != plain(b)
 }
 
 var controlsTime = regexp.MustCompile(`(?i)FakeTimers|setSystemTime|mock\.timers|freez|time_machine|timekeeper|mockdate|synctest|seed|` +
@@ -134,7 +134,7 @@ var controlsTime = regexp.MustCompile(`(?i)FakeTimers|setSystemTime|mock\.timers
 func volatileExpectations(s *subject) []problem {
 	var problems []problem
 	for _, check := range s.checks() {
-		actual, expected, ok := equality(check)
+		actual, expected, ok := check.Equality()
 		if !ok || (!s.readsWorld(expected) && !s.readsWorld(actual)) {
 			continue
 		}
@@ -142,7 +142,7 @@ func volatileExpectations(s *subject) []problem {
 		if !s.readsWorld(expected) {
 			actual, expected = expected, actual
 		}
-		if !isLiteral(actual) && !s.callsProject(expected) && !controlsTime.Match(s.document.Content) {
+		if !actual.IsLiteral() && !s.callsProject(expected) && !controlsTime.Match(s.document.Content) {
 			problems = append(problems, problem{check.Line, "The expected value is read from the real clock or a random source, apart from the code's own reading."})
 		}
 	}
@@ -150,10 +150,11 @@ func volatileExpectations(s *subject) []problem {
 }
 
 func (s *subject) readsWorld(expression *steps.Node) bool {
-	return contains(expression, func(part *steps.Node) bool {
+	return expression.Contains(func(part *steps.Node) bool {
 		return part.Volatile || (part.Kind == steps.Name && s.usesOf(part.Text) == 1 &&
-			contains(s.resolved(part), func(held *steps.Node) bool { return held.Volatile }))
+			s.resolved(part).Contains(func(held *steps.Node) bool { return held.Volatile }))
 	})
+
 }
 
 func (s *subject) usesOf(name string) int {
@@ -169,7 +170,8 @@ func (s *subject) usesOf(name string) int {
 
 // callsProject reports whether the clock's reading is only an input of the code under test.
 func (s *subject) callsProject(expression *steps.Node) bool {
-	return contains(s.resolved(expression), func(part *steps.Node) bool {
+	return s.resolved(expression).Contains(func(part *steps.Node) bool {
 		return part.Callee() != "" && !part.Builtin && !part.Volatile && slices.ContainsFunc(part.Kids[1:], s.readsWorld)
 	})
+
 }

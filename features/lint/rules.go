@@ -76,60 +76,6 @@ func (s *subject) checks() []*steps.Node {
 	return checks
 }
 
-// equality returns the two sides of an assertion that they are equal, in either spelling.
-func equality(check *steps.Node) (actual, expected *steps.Node, ok bool) {
-	operands := check.Kids
-	if check.Assert == steps.Truthy && len(operands) == 1 {
-		operator, sides := comparison(operands[0])
-		if operator != "==" {
-			return nil, nil, false
-		}
-		operands = sides
-	} else if check.Assert != steps.Equal {
-		return nil, nil, false
-	}
-	if len(operands) != 2 || operands[0] == nil || operands[1] == nil {
-		return nil, nil, false
-	}
-	if isLiteral(operands[0]) && !isLiteral(operands[1]) {
-		return operands[1], operands[0], true
-	}
-	return operands[0], operands[1], true
-}
-
-var negations = map[string]string{"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
-
-// comparison returns the operator and sides of a condition, with any negation worked in.
-func comparison(condition *steps.Node) (operator string, sides []*steps.Node) {
-	if condition == nil || condition.Kind != steps.Operator {
-		return "", nil
-	}
-	if condition.Text == "!" && len(condition.Kids) == 1 {
-		operator, sides = comparison(condition.Kids[0])
-		return negations[operator], sides
-	}
-	if negations[condition.Text] == "" || len(condition.Kids) != 2 {
-		return "", nil
-	}
-	return condition.Text, condition.Kids
-}
-
-// isLiteral reports whether an expression is written out in full.
-func isLiteral(node *steps.Node) bool {
-	return node != nil && !contains(node, func(part *steps.Node) bool {
-		return part.Kind != steps.Const && part.Kind != steps.Null && part.Kind != steps.Literal && (part.Kind != steps.Operator || len(part.Kids) == 0)
-	})
-}
-
-func contains(node *steps.Node, fits func(*steps.Node) bool) bool {
-	found := false
-	node.Walk(func(part *steps.Node) bool {
-		found = found || fits(part)
-		return !found
-	})
-	return found
-}
-
 // resolved returns the expression that a variable holds, if the test gives it just one value, and else the node.
 func (s *subject) resolved(node *steps.Node) *steps.Node {
 	if node == nil || node.Kind != steps.Name {
@@ -150,14 +96,4 @@ func (s *subject) binds(name string) []*steps.Node {
 		return true
 	})
 	return binds
-}
-
-// spelled is equal for two expressions that are written alike.
-func spelled(node *steps.Node) string {
-	var out strings.Builder
-	node.Walk(func(part *steps.Node) bool {
-		fmt.Fprintf(&out, "%d %q %d;", part.Kind, part.Text, len(part.Kids))
-		return true
-	})
-	return out.String()
 }

@@ -19,6 +19,9 @@ func (r *reader) check(node *Node) *value {
 	muted := r.muted
 	r.muted = wasMuted
 	all := r.combine("", operands...)
+	if !muted {
+		r.reached = append(r.reached, Reached{node, len(operands) > 0 && all.constant, r.gates})
+	}
 	// A constant assertion in a branch or callback is a way to say "this must not happen".
 	if muted || (node.Assert == Truthy && len(operands) == 1 && alwaysHolds(operands[0])) || (len(operands) > 0 && all.constant && len(r.repeats) == 0 && node.Assert != Fail) {
 		return r.unknown()

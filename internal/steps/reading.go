@@ -53,6 +53,8 @@ type Reading struct {
 	Asserts bool
 	// Uses holds every name that the test calls or reads as a property, built-in calls aside.
 	Uses map[string]Use
+	// Reached lists the assertions that are not muted. It is empty if they could not all be followed.
+	Reached []Reached
 }
 
 // Read follows each result through a test's body, and through the helpers that it calls.
@@ -68,6 +70,9 @@ func Read(body *Node, helpers map[string]*Node) Reading {
 		return Reading{Asserts: true}
 	}
 	reading := Reading{Asserts: r.asserts, Uses: map[string]Use{}}
+	if !r.tooDeep {
+		reading.Reached = r.reached
+	}
 	for _, site := range r.sites {
 		use := reading.Uses[site.name]
 		use.Add(site.Use)

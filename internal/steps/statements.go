@@ -19,8 +19,11 @@ type reader struct {
 	// repeats are the enclosing stretches that may run many times or never, outermost first.
 	repeats     []*stretch
 	comparisons []comparison
+	gates       []Gate
+	reached     []Reached
 	returned    []*value
 	depth       int
+	tooDeep     bool
 	muted       bool
 	asserts     bool
 }
@@ -61,8 +64,7 @@ func (r *reader) statement(node *Node) {
 	case Bind:
 		r.bind(node)
 	case If:
-		r.eval(kid(node, 0)).mark(Checked)
-		r.repeated(func() { r.statements(rest(node)) })
+		r.branches(node)
 	case Return:
 		r.returned = append(r.returned, r.force(r.eval(kid(node, 0))))
 	case Check:
@@ -142,11 +144,11 @@ func (r *reader) local(name string) *variable {
 // invoke runs a closure or helper in place, and returns what it returns.
 func (r *reader) invoke(function *closure, args []*value) *value {
 	if r.depth >= maxInlining {
-		r.asserts = true
+		r.asserts, r.tooDeep = true, true
 		r.combine("", args...).mark(Checked)
 		return r.unknown()
 	}
-	outer := r.returned
+	outer, gates := r.returned, r.gates
 	r.returned = nil
 	r.depth++
 	r.inScope(function.scope, true, func() {
@@ -165,7 +167,7 @@ func (r *reader) invoke(function *closure, args []*value) *value {
 	}
 	r.depth--
 	returned := r.returned
-	r.returned = outer
+	r.returned, r.gates = outer, gates
 	if len(returned) == 1 {
 		return returned[0]
 	}

@@ -166,16 +166,15 @@ func (r *reader) each(node *Node) *value {
 	element := r.part(r.eval(kid(node, 0)), round)
 	element.constant = false
 	holds := r.unknown()
-	r.repeated(func() {
-		r.inScope(r.scope, false, func() {
-			for _, name := range node.Names {
-				r.assign(name, true, r.part(element, name))
-			}
-			for _, step := range rest(node) {
-				holds = r.force(r.eval(step))
-			}
-		})
-	})
+	oneRound := func() {
+		for _, name := range node.Names {
+			r.assign(name, true, r.part(element, name))
+		}
+		for _, step := range rest(node) {
+			holds = r.force(r.eval(step))
+		}
+	}
+	r.behind(Gate{Loop, siteNames(element.sources)}, func() { r.repeated(func() { r.inScope(r.scope, false, oneRound) }) })
 	result := r.combine("each", holds, element)
 	result.kind = Each
 	return result
@@ -213,7 +212,8 @@ func (r *reader) call(node *Node) *value {
 	}
 	var args []*value
 	for _, argument := range rest(node) {
-		args = append(args, r.force(r.eval(argument), r.part(receiver, "element")))
+		given := r.eval(argument)
+		r.behind(Gate{Callback, append(siteNames(receiver.sources), node.Callee())}, func() { args = append(args, r.force(given, r.part(receiver, "element"))) })
 	}
 	result := r.combine("call "+node.Callee(), append([]*value{receiver}, args...)...)
 	if node.Volatile {

@@ -22,3 +22,14 @@ func FirstLine(message string) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(message), "\n")
 	return line
 }
+
+var (
+	wordStart      = regexp.MustCompile(`(\p{Ll}|\pN)(\p{Lu})`)
+	wordAfterUpper = regexp.MustCompile(`(\p{Lu})(\p{Lu}\p{Ll}{2})`)
+)
+
+// Words spells a name or a phrase as lower-case words with a space between them: dropEmpty is "drop empty".
+func Words(phrase string) string {
+	apart := wordAfterUpper.ReplaceAllString(wordStart.ReplaceAllString(phrase, "$1 $2"), "$1 $2")
+	return strings.ToLower(strings.TrimSpace(notLetters.ReplaceAllString(apart, " ")))
+}

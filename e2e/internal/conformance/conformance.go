@@ -51,6 +51,9 @@ func checkCase(t *testing.T, repo *fixture.Repo, flags ...string) {
 	for _, code := range repo.Header["exit"] {
 		wantCode, _ = strconv.Atoi(code)
 	}
+	if len(repo.Header["worthless"]) > 0 && result.Code == 1 {
+		wantCode = 1 // a worthless test may be hollow
+	}
 	assert.Equal(t, wantCode, result.Code, "exit code; stderr: %s", result.Stderr)
 	for _, text := range repo.Header["says"] {
 		assert.True(t, strings.Contains(result.Stdout+result.Stderr, text), "the output lacks %q", text)
@@ -63,13 +66,19 @@ func checkCase(t *testing.T, repo *fixture.Repo, flags ...string) {
 	checkRows(t, repo.Header["expect"], report.Changes)
 	var hollow, failing []probe.Test
 	for _, test := range report.Hollow {
-		hollow = append(hollow, test.Test)
+		if !slices.ContainsFunc(repo.Header["worthless"], func(line string) bool { return isNamed(test.Test, words(line)) }) {
+			hollow = append(hollow, test.Test)
+		}
 	}
 	for _, test := range report.Failing {
 		failing = append(failing, test.Test)
 	}
 	checkTests(t, "hollow", repo.Header["hollow"], hollow)
 	checkTests(t, "failing", repo.Header["failing"], failing)
+	checkTestRows(t, repo.Header["test"], report.Tests)
+	checkWorthless(t, repo.Header["worthless"], report)
+	checkChanges(t, repo.Header["pinned"], report.Changes, pinned)
+	checkChanges(t, repo.Header["unrun"], report.Changes, unrun)
 	checkMutants(t, repo.Header["survivor"], report.Mutants)
 	checkMissingCases(t, repo.Header["missing"], report.Mutants)
 }
@@ -96,9 +105,7 @@ func checkTests(t *testing.T, kind string, expected []string, found []probe.Test
 	t.Helper()
 	for _, line := range expected {
 		want, before := words(line), len(found)
-		found = slices.DeleteFunc(found, func(test probe.Test) bool {
-			return test.File == want[0] && strings.Contains(test.Name, want[1])
-		})
+		found = slices.DeleteFunc(found, func(test probe.Test) bool { return isNamed(test, want) })
 		assert.Less(t, len(found), before, "%s was not reported %s", line, kind)
 	}
 	assert.Empty(t, found, "falsely reported %s", kind)

@@ -10,8 +10,10 @@ import (
 	"gutcheck/internal/secret"
 	"gutcheck/internal/source"
 	"gutcheck/internal/steps"
+	"gutcheck/internal/text"
 	"gutcheck/internal/trial"
 	"gutcheck/langs/catalog"
+	"gutcheck/langs/intent"
 	"gutcheck/probe/result"
 )
 
@@ -35,20 +37,29 @@ type Oracle struct {
 	IgnoresValue bool
 }
 
-// HasAssertion reports whether a test has one at all, even one that cannot fail.
+// HasAssertion reports whether a test has one at all, even one that cannot fail. "assert True" only marks the end.
 func HasAssertion(sources *catalog.Catalog, written catalog.Written) bool {
-	found := sources.Reading(written.Document, written.Test).Asserts
-	written.Test.Body.Walk(func(node *steps.Node) bool {
-		found = found || node.Kind == steps.Check
-		return !found
+	reading, contents := sources.Reading(written.Document, written.Test), outline(written)
+	return reading.Asserts || contents.OnlyReportsAMismatch() || callsUnseenHelper(sources, written) ||
+		slices.ContainsFunc(contents.Checks(), func(check *steps.Node) bool { return !list.Every(check.Kids, (*steps.Node).IsLiteral) })
+}
+
+func outline(written catalog.Written) steps.Contents {
+	return steps.Outline(written.Test.Body, written.Document.Helpers)
+}
+
+func callsUnseenHelper(sources *catalog.Catalog, written catalog.Written) bool {
+	return slices.ContainsFunc(calledNames(sources.Reading(written.Document, written.Test)), func(name string) bool {
+		return sources.IsHelper(written.Document.Path, name)
 	})
-	return found
 }
 
 // MayBeEmpty reports whether a test may be empty for anything that it calls.
 func MayBeEmpty(sources *catalog.Catalog, written catalog.Written) bool {
 	reading := sources.Reading(written.Document, written.Test)
-	return !written.Test.Disabled && slices.ContainsFunc(slices.Collect(maps.Values(reading.Uses)), func(use steps.Use) bool { return mayBeEmpty(reading, use) })
+	return !written.Test.Disabled && slices.ContainsFunc(slices.Collect(maps.Values(reading.Uses)), func(use steps.Use) bool {
+		return mayBeEmpty(reading, use) || leavesResultUnused(sources, written, use)
+	})
 }
 
 // mayBeEmpty is the cheap first test of a use: most are ruled out without looking at another file.
@@ -67,7 +78,7 @@ func Read(sources *catalog.Catalog, written catalog.Written, function *source.Fu
 		CallsIt:        direct,
 		ChecksResult:   use.Ways&^steps.InputChecked != 0,
 		WantsErrorOnly: (use.Ways &^ steps.InputChecked).Only(steps.ErrorWanted),
-		AssertsNothing: !reading.Asserts && !slices.ContainsFunc(calledNames(reading), func(name string) bool { return sources.IsHelper(path, name) }),
+		AssertsNothing: !reading.Asserts && !callsUnseenHelper(sources, written),
 	}
 	isProjectCall := func(name string) bool { return len(sources.Callees(path, name)) > 0 }
 	mayBeAbsent := function.MayBeAbsent || seen.Absent
@@ -75,7 +86,12 @@ func Read(sources *catalog.Catalog, written catalog.Written, function *source.Fu
 		(use.Ways&steps.ErrorGuarded != 0 || (mayBeAbsent && use.Ways&existenceWays != 0))
 	s.IgnoresValue = ignoresValue(use, isProjectCall)
 	switch {
-	case !direct || !mayBeEmpty(reading, use) || assertsStaticTypes(written):
+	case !direct:
+	case leavesResultUnused(sources, written, use):
+		if !passesThrough.MatchString(text.Words(written.Test.Name + " " + function.Name)) {
+			s.Shape = result.ResultUnused
+		}
+	case !mayBeEmpty(reading, use):
 	case !reading.Asserts:
 		if s.AssertsNothing && list.Every(use.PassedTo, isProjectCall) {
 			s.Shape = result.CannotFail
@@ -85,6 +101,9 @@ func Read(sources *catalog.Catalog, written catalog.Written, function *source.Fu
 		// An assertion on no project function's result may be about this one's effect: a mock, a file, the output.
 	default:
 		s.Shape = shapeOf(use.Ways, function, seen)
+	}
+	if s.Shape != "" && (assertsStaticTypes(written) || reading.Asserts && intent.SaysNoCrash(written)) {
+		s.Shape = ""
 	}
 	return s
 }

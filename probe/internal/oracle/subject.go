@@ -12,8 +12,6 @@ import (
 	"gutcheck/langs/catalog"
 )
 
-var notLetters = regexp.MustCompile(`[^\pL\pN]+`)
-
 // IsSubject reports whether a test is about a function: its name mentions it, or it calls no other.
 // A test whose source cannot be read may be about any function that test code mentions.
 func IsSubject(sources *catalog.Catalog, written catalog.Written, ran trial.TestResult, function *source.Function) bool {
@@ -36,14 +34,9 @@ func IsSubject(sources *catalog.Catalog, written catalog.Written, ran trial.Test
 		list.Every(calledNames(reading), func(name string) bool { return calls(name) || len(callees(name)) == 0 })
 }
 
-var wordStart = regexp.MustCompile(`(\p{Ll}|\pN)(\p{Lu})`)
-
 // mentions matches whole words, in any spelling: "drop empty" mentions dropEmpty, and "catalog" does not mention log.
 func mentions(title, name string) bool {
-	words := func(phrase string) string {
-		return strings.ToLower(strings.TrimSpace(notLetters.ReplaceAllString(wordStart.ReplaceAllString(phrase, "$1 $2"), " ")))
-	}
-	return words(name) != "" && strings.Contains(" "+words(title)+" ", " "+words(name)+" ")
+	return text.Words(name) != "" && strings.Contains(" "+text.Words(title)+" ", " "+text.Words(name)+" ")
 }
 
 // aboutSameness matches the name of a test whose point is that a second call gives what the first did.
