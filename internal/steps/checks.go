@@ -19,11 +19,11 @@ func (r *reader) check(node *Node) *value {
 	muted := r.muted
 	r.muted = wasMuted
 	all := r.combine("", operands...)
-	if !muted {
+	if !muted && !alwaysHolds(node.Assert, operands) {
 		r.reached = append(r.reached, Reached{node, len(operands) > 0 && all.constant, r.gates})
 	}
 	// A constant assertion in a branch or callback is a way to say "this must not happen".
-	if muted || (node.Assert == Truthy && len(operands) == 1 && alwaysHolds(operands[0])) || (len(operands) > 0 && all.constant && len(r.repeats) == 0 && node.Assert != Fail) {
+	if muted || alwaysHolds(node.Assert, operands) || (len(operands) > 0 && all.constant && len(r.repeats) == 0 && node.Assert != Fail) {
 		return r.unknown()
 	}
 	r.asserts = true
@@ -47,10 +47,6 @@ func (r *reader) check(node *Node) *value {
 	}
 	r.noteEffectCheck(all)
 	return r.unknown()
-}
-
-func alwaysHolds(condition *value) bool {
-	return condition.isTrue() || condition.kind == Operator && condition.operator == "||" && slices.ContainsFunc(condition.operands, alwaysHolds)
 }
 
 // testsType reports whether a condition is a test of a built-in type, or a choice of such tests.
@@ -154,6 +150,7 @@ func (r *reader) equal(left, right *value) {
 		r.holds(left, literal == "true")
 	case left.text == right.text:
 		r.comparisons = append(r.comparisons, comparison{left, right, slices.Clone(r.repeats)})
+	case r.noteRespelt(left, right), r.noteRespelt(right, left):
 	default:
 		left.mark(Checked)
 		right.mark(Checked)

@@ -33,11 +33,15 @@ type Use struct {
 	Called bool
 	// KeepsValue is false when every call's value is thrown away for its error, as in "_, err := f()".
 	KeepsValue bool
+	// DistinctCalls is set when calls that are spelt differently count as SelfCompared. That holds only if the run saw
+	// just so many different calls.
+	DistinctCalls int
 }
 
 // Add merges another use of the same function into this one.
 func (u *Use) Add(other Use) {
 	u.Ways |= other.Ways
+	u.DistinctCalls += other.DistinctCalls
 	u.KeepsValue = u.KeepsValue || other.KeepsValue
 	u.Through = union(u.Through, other.Through)
 	u.PassedTo = union(u.PassedTo, other.PassedTo)

@@ -17,6 +17,12 @@ type site struct {
 	// arguments are the calls whose results it was given.
 	arguments []*site
 	inputs    []*variable
+	// These tell a call that is spelt in two ways: its result's text, its plain constants, the table that gave its
+	// arguments, and how deep in helpers it stands.
+	text      string
+	constants []string
+	table     *value
+	depth     int
 }
 
 // value stands for what an expression gives.
@@ -30,6 +36,9 @@ type value struct {
 	whole *site
 	// variables are those whose content it looks into.
 	variables []*variable
+
+	// table is the literal of which it is a row, or a cell as it stands there.
+	table *value
 
 	kind     Kind
 	operator string
@@ -75,7 +84,7 @@ func (r *reader) combine(operator string, operands ...*value) *value {
 
 func (r *reader) part(of *value, which string) *value {
 	part := r.combine("part"+which, r.force(of))
-	part.kind, part.at = Part, of.at
+	part.kind, part.at, part.table = Part, of.at, of.table
 	return part
 }
 
@@ -104,6 +113,9 @@ func (r *reader) eval(node *Node) *value {
 	}
 	result := r.combine(node.Text, r.evalAll(node.Kids)...)
 	result.kind, result.mutable = node.Kind, node.Kind == Literal
+	if node.Kind == Part && len(result.operands) > 0 {
+		result.table = result.operands[0].table
+	}
 	if node.Kind == Operator && node.Text == ":=" && len(result.operands) == 2 {
 		return result.operands[1]
 	}
@@ -163,7 +175,11 @@ func (r *reader) each(node *Node) *value {
 	if body := kid(node, 1); body != nil && body.Kind != Block {
 		round = fmt.Sprint("round", len(r.repeats)) // nothing leaves a comprehension, so two that read alike are alike
 	}
-	element := r.part(r.eval(kid(node, 0)), round)
+	rows := r.eval(kid(node, 0))
+	element := r.part(rows, round)
+	if rows.kind == Literal {
+		element.table = rows
+	}
 	element.constant = false
 	holds := r.unknown()
 	oneRound := func() {
@@ -183,6 +199,7 @@ func (r *reader) each(node *Node) *value {
 func (r *reader) property(node *Node) *value {
 	receiver := r.force(r.eval(kid(node, 0)))
 	result := r.combine("."+node.Text, receiver)
+	result.table = receiver.table
 	if node.Volatile {
 		result.text = r.uniqueText()
 	}
@@ -225,7 +242,11 @@ func (r *reader) call(node *Node) *value {
 	}
 	result.sources, result.variables = receiver.sources, receiver.variables
 	r.record(result, callee, receiver, true)
+	result.whole.text, result.whole.constants, result.whole.table, result.whole.depth = result.text, constantsOf(args), tableOf(args), r.depth
 	for _, argument := range args {
+		if isInputOfRow(argument, node.Callee()) {
+			continue // a row's input is not the answer that stands beside it
+		}
 		result.whole.inputs = union(result.whole.inputs, argument.variables)
 		for _, source := range argument.sources {
 			if source.Called {

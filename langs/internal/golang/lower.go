@@ -176,6 +176,8 @@ func (l *lowering) statement(statement ast.Stmt) []*steps.Node {
 			return one(l.node(s, steps.Return, "", l.node(s, steps.Operator, "results", l.exprs(s.Results)...)))
 		}
 		return one(l.node(s, steps.Return, "", l.exprs(s.Results)...))
+	case *ast.BranchStmt:
+		return one(l.node(s, steps.Operator, s.Tok.String()))
 	case *ast.LabeledStmt:
 		return l.statement(s.Stmt)
 	case *ast.BlockStmt:

@@ -3,7 +3,6 @@ package golang
 import (
 	"go/ast"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -71,9 +70,6 @@ func (f *file) tests() ([]source.Test, map[string]*steps.Node) {
 	return tests, helpers
 }
 
-// mustNotFail matches the names of tests whose point is that nothing happens. Go has no assertion for that.
-var mustNotFail = regexp.MustCompile(`(?i)(not?|nt|never|without)_?(panic|crash|hang|block)|deadlock|concurren|(?-i:Race|Leak)|_(race|leak)`)
-
 func (f *file) describeTest(found gobuild.Test, code testCode) source.Test {
 	declared := f.declared(found.Decl)
 	l := newLowering(declared, code)
@@ -92,8 +88,6 @@ func (f *file) describeTest(found gobuild.Test, code testCode) source.Test {
 	case found.Kind == gobuild.Example:
 		// What it calls may print too. The check comes first, so that it is not read as one of what a result did.
 		body.Kids = slices.Insert(body.Kids, 0, l.check(found.Decl, steps.Other, "Output"))
-	case mustNotFail.MatchString(declared.name):
-		body.Kids = append(body.Kids, l.check(found.Decl, steps.Negative, declared.name))
 	}
 	test := source.Test{
 		Name: declared.name, Line: f.line(found.Decl.Pos()), EndLine: f.line(found.Decl.End()),

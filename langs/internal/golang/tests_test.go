@@ -131,7 +131,6 @@ func TestWhetherATestCanFail(t *testing.T) {
 		inTest(`_ = Any().(*Cart)`):                                                    true,
 		inTest(`if Total(1) > 1 { panic("too much") }`):                                true,
 		inTest(`t.Run("a", scenario(Total(1)))`):                                       true,
-		`func TestNilDoesNotPanic(t *testing.T) { Total(0) }`:                          true,
 		"func Example() {\n\tTotal(1)\n\t// Output: 1\n}":                              true,
 		`func FuzzIt(f *testing.F) { f.Fuzz(func(t *testing.T, n int) { Total(n) }) }`: true,
 	} {

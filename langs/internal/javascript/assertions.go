@@ -146,7 +146,8 @@ func (l *lowerer) matchChain(n, actual *node, c chain) *steps.Node {
 	})
 	value := l.expression(actual)
 	isJestStyle := len(words) == 1 && strings.HasPrefix(words[0].name, "to")
-	if isDropped(n) && (len(words) == 0 || (isJestStyle && words[0].call == nil)) {
+	needsCall := isJestStyle || len(words) == 1 && (matchers[words[0].name] == equals || relations[matchers[words[0].name]] != "")
+	if isDropped(n) && (len(words) == 0 || (needsCall && words[0].call == nil)) {
 		check := l.check(steps.Other, "expect", n, value)
 		check.Muted = steps.Uncalled
 		return check

@@ -44,7 +44,14 @@ func (l *lowerer) expression(n *node) *steps.Node {
 		if check := l.assertion(n); check != nil {
 			return check
 		}
+		if shown := l.rendering(n); shown != nil {
+			return shown
+		}
 		return l.access(n)
+	case n.Is("jsx_element", "jsx_self_closing_element"):
+		if call := l.element(n); call != nil {
+			return call
+		}
 	case n.Is("new_expression"):
 		return l.call(n, n.Get("constructor"))
 	case n.Is("subscript_expression", "spread_element"):
@@ -146,6 +153,9 @@ func (l *lowerer) access(n *node) *steps.Node {
 		return l.muting(steps.Swallowed, func() *steps.Node { return l.call(n, callee) })
 	}
 	call := l.call(n, callee)
+	if (name == "log" || name == "diagnostic" || name == "comment") && l.isContext(callee.Get("object")) {
+		call.Builtin = true
+	}
 	if !call.Builtin && l.mayCheck(n) {
 		return l.check(steps.Other, name, n, call)
 	}

@@ -15,6 +15,8 @@ type lowerer struct {
 	own   *node
 	given []string
 	muted steps.Muting
+	// views holds the variables that are a rendering, or a whole view of one.
+	views map[string]string
 }
 
 func step(kind steps.Kind, text string, at *node, kids ...*steps.Node) *steps.Node {
@@ -88,6 +90,9 @@ func (l *lowerer) statements(nodes []*node) []*steps.Node {
 // declarator pairs off "[a, b] = [x, y]", also through Promise.all, so that each name holds a whole result.
 func (l *lowerer) declarator(n *node, declares bool) (lowered []*steps.Node) {
 	pattern, list := n.Get("name"), settled(n.Get("value"))
+	if views := l.bindViews(pattern, list); views != nil {
+		return views
+	}
 	if list.Get("function").Text() == "Promise.all" {
 		list = at(arguments(list), 0)
 	}

@@ -154,7 +154,9 @@ func (m *module) test(t placedTest, helpers *helperSet) source.Test {
 	if test.Body != nil && t.suite.assertsForItsTests() {
 		test.Body.Kids = append(test.Body.Kids, &steps.Node{Kind: steps.Check, Text: "hook", Line: test.EndLine})
 	}
-	test.Pin = m.pinFor(t.call, body)
+	if !m.renders(t.call) {
+		test.Pin = m.pinFor(t.call, body)
+	}
 	return test
 }
 

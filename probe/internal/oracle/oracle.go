@@ -96,6 +96,7 @@ func Read(sources *catalog.Catalog, written catalog.Written, function *source.Fu
 		if s.AssertsNothing && list.Every(use.PassedTo, isProjectCall) {
 			s.Shape = result.CannotFail
 		}
+	case use.DistinctCalls > 0 && (len(seen.Calls) != use.DistinctCalls || seen.MayOmitCalls()):
 	case len(use.PassedTo) > 0 || slices.ContainsFunc(use.Through, isProjectCall):
 	case slices.ContainsFunc(use.LaterChecks, func(names []string) bool { return !slices.ContainsFunc(names, isProjectCall) }):
 		// An assertion on no project function's result may be about this one's effect: a mock, a file, the output.
