@@ -64,12 +64,14 @@ func (n *Node) Equality() (actual, expected *Node, ok bool) {
 
 var negations = map[string]string{"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">", "in": "not in", "not in": "in"}
 
+func isNot(n *Node) bool { return n != nil && n.Kind == Operator && n.Text == "!" && len(n.Kids) == 1 }
+
 // Comparison returns the operator and sides of a condition, with any negation worked in.
 func Comparison(condition *Node) (operator string, sides []*Node) {
 	if condition == nil || condition.Kind != Operator {
 		return "", nil
 	}
-	if condition.Text == "!" && len(condition.Kids) == 1 {
+	if isNot(condition) {
 		operator, sides = Comparison(condition.Kids[0])
 		return negations[operator], sides
 	}
@@ -91,7 +93,10 @@ func (n *Node) RulesOut() bool {
 		if operator, sides := Comparison(condition); operator != "" {
 			return operator == "not in" || operator == "!=" && sides[0].Kind != Null && sides[1].Kind != Null
 		}
-		return condition != nil && condition.Kind == Operator && condition.Text == "!" && condition.Contains(func(part *Node) bool {
+		for isNot(condition) && isNot(condition.Kids[0]) {
+			condition = condition.Kids[0].Kids[0]
+		}
+		return isNot(condition) && condition.Contains(func(part *Node) bool {
 			return part.Kind == Operator && (part.Text == "&&" || part.Text == "==") || part.Kind == Call && len(part.Kids) > 1
 		})
 	}

@@ -124,6 +124,11 @@ func (r *reader) eval(node *Node) *value {
 	}
 	if node.Kind == Operator && slices.Contains(changesState, node.Text) {
 		result.mark(Checked) // stored where it cannot be followed
+		if target := kid(node, 0); target != nil && target.Kind == Name && r.local(target.Text) != nil {
+			changed := r.combine("changed", result.operands...)
+			changed.text, changed.constant = r.uniqueText(), false
+			r.local(target.Text).value = changed
+		}
 		r.effects = append(r.effects, r.tick())
 	}
 	return result
@@ -229,8 +234,9 @@ func (r *reader) call(node *Node) *value {
 	}
 	var args []*value
 	for _, argument := range rest(node) {
-		given := r.eval(argument)
-		r.behind(Gate{Callback, append(siteNames(receiver.sources), node.Callee())}, func() { args = append(args, r.force(given, r.part(receiver, "element"))) })
+		given, element := r.eval(argument), r.part(receiver, "element")
+		element.constant = false
+		r.behind(Gate{Callback, append(siteNames(receiver.sources), node.Callee())}, func() { args = append(args, r.force(given, element)) })
 	}
 	result := r.combine("call "+node.Callee(), append([]*value{receiver}, args...)...)
 	if node.Volatile {

@@ -113,7 +113,7 @@ func (t bystander) usesOnly(functions []catalog.Definition, tools *regexp.Regexp
 				!mayCall && n.Kids[0].Kind == steps.Member && steps.IsPlainMethod(n.Callee()) && !t.standsFor(functions, n.Callee()))
 		case n.Kind == steps.Name:
 			return isPlain[n] || t.Binds(n.Text) && !t.isImported(n) || isTool(n.Text) || t.standsFor(functions, n.Text)
-		case n.Kind == steps.Member && n.Kids[0].Kind == steps.Name && t.standsFor(functions, n.Kids[0].Text):
+		case n.Kind == steps.Member && (n.Kids[0].Kind == steps.Name || n.Kids[0].Kind == steps.Member) && t.standsFor(functions, n.Kids[0].Text):
 			return isPlain[n] || isTool(n.Text) || t.standsFor(functions, n.Text)
 		}
 		return true

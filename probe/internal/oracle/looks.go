@@ -75,7 +75,7 @@ func (t bystander) searchesSourceOf(d catalog.Definition) bool {
 	if !getsText && !slices.ContainsFunc(t.Strings(), func(name string) bool { return path.Base(name) == path.Base(d.Document.Path) }) {
 		return false
 	}
-	code := string(d.Document.Content[d.Function.Span.Start:d.Function.Span.End])
+	code := sourceOf(d)
 	return slices.ContainsFunc(t.Checks(), func(check *steps.Node) bool {
 		return !check.RulesOut() && slices.ContainsFunc(steps.Outline(check, nil).Strings(), func(sought string) bool {
 			const shortest = 2
@@ -85,10 +85,14 @@ func (t bystander) searchesSourceOf(d catalog.Definition) bool {
 	})
 }
 
+func sourceOf(d catalog.Definition) string {
+	return string(d.Document.Content[d.Function.Span.Start:d.Function.Span.End])
+}
+
 func (t bystander) readsOnly(functions []catalog.Definition) bool {
-	sought := list.Map(t.Checks(), func(check *steps.Node) []string { return steps.Outline(check, nil).Strings() })
 	return t.usesOnly(functions, readsSource, false) && list.Every(t.Strings(), func(name string) bool {
-		return !fileName.MatchString(name) || slices.Contains(slices.Concat(sought...), name) ||
-			slices.ContainsFunc(functions, func(d catalog.Definition) bool { return path.Base(name) == path.Base(d.Document.Path) })
+		return !fileName.MatchString(name) || slices.ContainsFunc(functions, func(d catalog.Definition) bool {
+			return path.Base(name) == path.Base(d.Document.Path) || strings.Contains(sourceOf(d), name)
+		})
 	})
 }

@@ -153,7 +153,7 @@ func useOf(sources *catalog.Catalog, written catalog.Written, function *source.F
 			}
 		}
 	}
-	for _, name := range answering {
+	for _, name := range list.Distinct(answering) {
 		use.Add(reading.Uses[name])
 	}
 	return use, len(answering) > 0

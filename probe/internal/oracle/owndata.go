@@ -47,7 +47,12 @@ func worldOf(sources *catalog.Catalog, written catalog.Written) steps.World {
 				return sources.LoadsFile(written.Document.Path, d.Document.Path)
 			})
 		},
-		IsShared: func(name string) bool { return hasWord(around, name) },
+		IsShared: func(name string) bool {
+			if written.Document.Language.Name() == "python" { // where assigning declares
+				return hasWord(string(written.Document.Content), "global")
+			}
+			return hasWord(around, name)
+		},
 		IsConstant: func(name string) bool {
 			return written.Document.Role == source.TestCode && name == strings.ToUpper(name) &&
 				slices.ContainsFunc(plainConstant.FindAllStringSubmatch(around, -1), func(match []string) bool { return match[1] == name })

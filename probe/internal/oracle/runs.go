@@ -23,9 +23,10 @@ var (
 func DoubtfulAssertions(sources *catalog.Catalog, written catalog.Written) []int {
 	reached := sources.Reading(written.Document, written.Test).Reached
 	isDoubtful := func(one steps.Reached) bool {
-		return one.Check.At > 0 && isInSight(one.Check) && !passesByNotRunning(one) && hangsOnProject(sources, written, one.Gates)
+		return one.Check.At > 0 && isInSight(one.Check) && !mustNotBeReached(one) && hangsOnProject(sources, written, one.Gates)
 	}
-	if len(reached) == 0 || written.Test.Disabled || !list.Every(reached, isDoubtful) || callsUnseenHelper(sources, written) || intent.SaysNoCrash(written) {
+	if len(reached) == 0 || written.Test.Disabled || !list.Every(reached, isDoubtful) || list.Every(reached, looksForOffenders) ||
+		callsUnseenHelper(sources, written) || intent.SaysNoCrash(written) {
 		return nil
 	}
 	return list.Distinct(list.Map(reached, func(one steps.Reached) int { return one.Check.At }))
@@ -35,12 +36,16 @@ func isInSight(check *steps.Node) bool {
 	return len(check.Kids) > 0 && !countsAssertions.MatchString(check.Text)
 }
 
-// passesByNotRunning reports whether an assertion is there to report an offender or an error.
-func passesByNotRunning(one steps.Reached) bool {
+func mustNotBeReached(one steps.Reached) bool {
+	return one.Constant || one.Check.Assert == steps.Fail
+}
+
+// looksForOffenders reports whether an assertion wants something not to be there, so that an empty loop is a fair pass.
+func looksForOffenders(one steps.Reached) bool {
 	_, expected, isEquality := one.Check.Equality()
 	wantsNothing := isEquality && (expected.Kind == steps.Null || expected.Kind == steps.Literal && len(expected.Kids) == 0)
 	isOnError := slices.ContainsFunc(one.Gates, func(gate steps.Gate) bool { return gate.Kind == steps.Handler || slices.Contains(gate.On, "catch") })
-	return one.Constant || one.Check.RulesOut() || wantsNothing || isOnError && one.Check.Assert == steps.Truthy && one.Check.Kids[0].Text == "!"
+	return one.Check.RulesOut() || wantsNothing || isOnError && one.Check.Assert == steps.Truthy && one.Check.Kids[0].Text == "!"
 }
 
 // hangsOnProject reports whether the project's code, or a timer, decides a gate, and the machine decides none.
