@@ -14,6 +14,7 @@ import (
 
 	"gutcheck/internal/source"
 	"gutcheck/langs/internal/convention"
+	"gutcheck/langs/internal/syntax"
 )
 
 //go:embed runtime/*.py
@@ -40,12 +41,13 @@ func (Language) Instrument(job source.Job) (source.Instrumented, error) {
 	done := source.Instrumented{Files: map[string][]byte{}, Refused: map[int]string{}}
 	boot := filepath.Join(job.Root, runtimeFolder, "boot.py")
 	for _, file := range job.Files {
-		functions, err := planFunctions(file, done.Refused)
+		root, err := parse(file.Content)
 		if err != nil {
 			return done, fmt.Errorf("read %s: %w", file.Path, err)
 		}
-		if switches := planSwitches(file, done.Refused); functions != "" || switches != "" {
-			done.Files[file.Path] = wrap(file.Content, boot, functions, switches)
+		plans := []string{planFunctions(job.Tree, root, file, done.Refused), planSwitches(file, done.Refused), planMarks(root, file, done.Refused)}
+		if strings.Join(plans, "") != "" {
+			done.Files[file.Path] = wrap(file.Content, boot, plans)
 		}
 	}
 	if len(done.Files) == 0 {
@@ -60,19 +62,16 @@ func (Language) Instrument(job source.Job) (source.Instrumented, error) {
 	})
 }
 
-func wrap(content []byte, boot, functions, switches string) []byte {
+func wrap(content []byte, boot string, plans []string) []byte {
 	head := prologue.Find(content)
 	return fmt.Appendf(nil,
-		`%sexec((__import__("sys").modules.get("_gutcheck") or __import__("runpy").run_path(%s)["runtime"]).compiled(%d, [%s], [%s], '''%s\n'''))`,
-		head, strconv.QuoteToASCII(boot), bytes.Count(head, []byte("\n"))+1, functions, switches, escapeBlock.Replace(string(content[len(head):])))
+		`%sexec((__import__("sys").modules.get("_gutcheck") or __import__("runpy").run_path(%s)["runtime"]).compiled(%d, [%s], '''%s\n'''))`,
+		head, strconv.QuoteToASCII(boot), bytes.Count(head, []byte("\n"))+1, strings.Join(plans, "], ["), escapeBlock.Replace(string(content[len(head):])))
 }
 
 // planFunctions writes the guards as runtime/inject.py reads them.
-func planFunctions(file source.FileJob, refused map[int]string) (string, error) {
-	root, err := parse(file.Content)
-	if err != nil {
-		return "", err
-	}
+func planFunctions(tree *source.Tree, root *syntax.Node, file source.FileJob, refused map[int]string) string {
+	var base *syntax.Node
 	byStart := map[int]definition{}
 	for _, found := range definitions(root) {
 		byStart[whole(found.node).Span.Start] = found
@@ -87,11 +86,21 @@ func planFunctions(file source.FileJob, refused map[int]string) (string, error) 
 		case !isEscapable(file.Content):
 			refused[guard.ID] = encodingRefusal
 		default:
-			fmt.Fprintf(&plan, `(%d, %s, "%s", "%s", %d, %s), `, guard.ID, position(file.Content, found.node.Span.Start),
-				escapeLine.Replace(found.name), resultKind(found), found.receivers(), literals[convention.NamesPath(found.name)])
+			old := "None"
+			if guard.Old != nil {
+				if base == nil {
+					base, _ = parse(guard.Old.Content) // with no tree, the old body is refused
+				}
+				old = oldBody{tree: tree, file: file, today: found.node}.plan(guard.Old, base, refused)
+			}
+			fmt.Fprintf(&plan, `(%d, %s, "%s", "%s", %d, %s, %s), `, guard.ID, position(file.Content, found.node.Span.Start),
+				escapeLine.Replace(found.name), resultKind(found), found.receivers(), literals[convention.NamesPath(found.name)], old)
+		}
+		if refusal := refused[guard.ID]; refusal != "" && guard.Old != nil {
+			refused[guard.Old.ID] = refusal
 		}
 	}
-	return plan.String(), nil
+	return plan.String()
 }
 
 func planSwitches(file source.FileJob, refused map[int]string) string {

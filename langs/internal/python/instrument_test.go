@@ -202,7 +202,7 @@ func TestAnyGuardedFileKeepsItsLinesAndItsResults(t *testing.T) {
 	rapid.Check(t, func(generated *rapid.T) {
 		name := fmt.Sprint("f", len(calls))
 		function := strings.Replace(functions.Draw(generated, "function"), "NAME", name, 1) + "\n"
-		require.Equal(generated, strings.Count(function, "\n"), bytes.Count(wrap([]byte(function), "boot.py", "", ""), []byte("\n")))
+		require.Equal(generated, strings.Count(function, "\n"), bytes.Count(wrap([]byte(function), "boot.py", []string{"", "", ""}), []byte("\n")))
 		code.WriteString(function)
 		calls = append(calls, fmt.Sprintf("%[1]s(0, 3), %[1]s(2, 0)", name))
 	})

@@ -10,8 +10,9 @@ import ast
 import linecache
 import sys
 from types import CodeType
+from typing import Any
 
-from .inject import FunctionPlan, SwitchPlan, inject
+from .inject import FunctionPlan, MarkPlan, SwitchPlan, inject
 from .protocol import RUN
 
 __all__ = ["attach", "compiled", "loaded", "on_endless"]
@@ -22,8 +23,10 @@ on_endless = RUN.on_endless
 loaded: set[str] = set()
 
 
-def compiled(first_line: int, functions: list[FunctionPlan], switches: list[SwitchPlan], text: str) -> CodeType:
-    """Compile the calling file's text, which starts at first_line, with its guards and switches."""
+def compiled(
+    first_line: int, functions: list[FunctionPlan], switches: list[SwitchPlan], marks: list[MarkPlan], text: str
+) -> CodeType:
+    """Compile the calling file's text, which starts at first_line, with its guards, switches and marks."""
     caller = sys._getframe(1)
     filename = caller.f_code.co_filename
     loaded.add(filename)
@@ -33,5 +36,13 @@ def compiled(first_line: int, functions: list[FunctionPlan], switches: list[Swit
     # Tracebacks, doctest and inspect.getsource read the cache. An entry with no time stamp is never refreshed.
     linecache.cache[filename] = (len(source), None, comments + lines[len(comments) :], filename)
     tree = ast.parse(source, filename)
-    inject(tree, lines, caller.f_globals, functions, switches)
+    inject(tree, lines, caller.f_globals, functions, switches, marks)
+    _rewrite_asserts(tree, source, filename, caller.f_globals.get("__loader__"))
     return compile(tree, filename, "exec", dont_inherit=True)
+
+
+def _rewrite_asserts(tree: ast.Module, source: str, filename: str, loader: Any) -> None:
+    """Do for a file that pytest loads what pytest would have done, had it seen the text."""
+    pytest = sys.modules.get("_pytest.assertion.rewrite")
+    if pytest is not None and isinstance(loader, pytest.AssertionRewritingHook):
+        pytest.rewrite_asserts(tree, source.encode(errors="replace"), filename, loader.config)

@@ -37,8 +37,9 @@ class _Watch:
 class Guard:
     """One function: records what it returns, or returns a wrong value in its place."""
 
-    def __init__(self, number: int, function: Function) -> None:
+    def __init__(self, number: int, function: Function, old_switches: tuple[int, ...]) -> None:
         self.id = number
+        self._old_switches = old_switches
         self._function = function
         self._unwatched = _Watch(self, 0)
         self._closure_maker: Sighting | None = None
@@ -49,6 +50,7 @@ class Guard:
         """Start on the next test."""
         self.on = RUN.mutant.guard == self.id
         self._calls = 0
+        self._ran_old = False
         self._next_count = 10_000
         self._types: set[int] = set()
         self._open: dict[int, Call] = {}
@@ -61,6 +63,16 @@ class Guard:
             RUN.reached.append(self)
             self._gutted = Gutted(self.id, self._function)
         return self._gutted.call(arguments)
+
+    def runs_old(self) -> bool:
+        """Say whether the old body takes the place of today's, and record it if so."""
+        if RUN.mutant.guard not in self._old_switches:
+            return False
+        if not self._ran_old:
+            self._ran_old = True
+            self._seen()
+            RUN.reporter.write(RUN.mutant.guard, {})
+        return True
 
     def enter(self, *arguments: Any) -> _Watch:
         """Record a call."""

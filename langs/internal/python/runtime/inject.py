@@ -1,4 +1,4 @@
-"""Adds guards and switches to a module's syntax tree.
+"""Adds guards, switches and marks to a module's syntax tree.
 
 A guarded function becomes the following, where GUARD is a name in builtins. It gains no frame and no local
 variable, so stack levels, locals() and its signature are as they were.
@@ -10,23 +10,29 @@ variable, so stack levels, locals() and its signature are as they were.
         with GUARD.enter(items):
             ...
             return GUARD.result(value)
+
+With an old body, the with statement stands under `if not GUARD.runs_old():`, and that body under `else:`.
 """
 
 from __future__ import annotations
 
 import ast
 import builtins
-from typing import Any, Tuple, TypeVar
+from typing import Any, Optional, Tuple, TypeVar
 
 from .function import DEFINITIONS, Definition, Function, own_nodes
 from .guard import Guard
+from .old import OldPlan, read_old
 from .switches import InfectionCheck, Switch
 
 # Lines count from 1 and columns, in characters, from 0.
-# Id, line, column, name, kind of result, 1 if the first parameter is self or cls, and whether the name is a path's.
-FunctionPlan = Tuple[int, int, int, str, str, int, bool]
+# Id, line, column, name, kind of result, 1 if the first parameter is self or cls, whether the name is a path's,
+# and the old body.
+FunctionPlan = Tuple[int, int, int, str, str, int, bool, Optional[OldPlan]]
 # Id, line, column, end line, end column, replacement, and the id of its infection check or 0.
 SwitchPlan = Tuple[int, int, int, int, int, str, int]
+# Id, line, column, and whether that is the place of a lambda rather than a statement.
+MarkPlan = Tuple[int, int, int, bool]
 
 Node = TypeVar("Node", bound=ast.AST)
 Bounds = Tuple[int, int, int, int]
@@ -40,13 +46,15 @@ def inject(
     namespace: dict[str, Any],
     functions: list[FunctionPlan],
     switches: list[SwitchPlan],
+    marks: list[MarkPlan],
 ) -> None:
     """Change the tree in place."""
 
     def place(line: int, column: int) -> tuple[int, int]:
         return line, len(lines[line - 1][:column].encode(errors="replace"))
 
-    injector = _Injector(namespace, {plan[1] for plan in functions} | {plan[1] for plan in switches})
+    injector = _Injector(namespace, {plan[1] for plans in (functions, switches, marks) for plan in plans})
+    injector.marks = {(*place(line, column), in_lambda): number for number, line, column, in_lambda in marks}
     for plan in functions:
         injector.functions[place(plan[1], plan[2])] = plan
     for number, line, column, end_line, end_column, replacement, check in switches:
@@ -61,8 +69,9 @@ class _Injector(ast.NodeTransformer):
         self.lines = lines
         self.functions: dict[tuple[int, int], FunctionPlan] = {}
         self.switches: dict[Bounds, list[tuple[int, str, int]]] = {}
+        self.marks: dict[tuple[int, int, bool], int] = {}
 
-    def visit(self, node: ast.AST) -> ast.AST:
+    def visit(self, node: ast.AST) -> ast.AST | list[ast.stmt]:
         if not isinstance(node, (ast.stmt, ast.expr)):
             return self.generic_visit(node)
         start, end = (node.lineno, node.col_offset), (node.end_lineno or 0, node.end_col_offset or 0)
@@ -73,9 +82,15 @@ class _Injector(ast.NodeTransformer):
         switches = self.switches.pop((*start, *end), []) if isinstance(node, ast.expr) else []
         self.generic_visit(node)
         if isinstance(node, DEFINITIONS) and start in self.functions:
-            number, _, _, name, result, receivers, names_a_path = self.functions[start]
+            number, _, _, name, result, receivers, names_a_path, old = self.functions[start]
             function = Function(node, self.namespace, name, result, receivers, names_a_path)
-            _Rewriter(_publish(Guard(number, function)), function, node).guard()
+            guard = Guard(number, function, old[:2] if old else ())
+            _Rewriter(_publish(guard), function, node).guard(read_old(old, node) if old else None)
+        if isinstance(node, ast.Lambda) and (*start, True) in self.marks:
+            reached = ast.UnaryOp(ast.Not(), _reach(self.marks[(*start, True)]))
+            node.body = _at(node.body, ast.IfExp(reached, node.body, ast.Constant(None)))
+        if isinstance(node, ast.stmt) and (*start, False) in self.marks:
+            return [_mark_before(node, self.marks[(*start, False)]), node]
         if isinstance(node, ast.expr):
             original = node
             for number, replacement, check in switches:
@@ -102,6 +117,20 @@ def _at(place: ast.AST, node: Node) -> Node:
 
 def _member(name: str, attribute: str) -> ast.expr:
     return ast.Attribute(ast.Name(name, ast.Load()), attribute, ast.Load())
+
+
+def _reach(number: int) -> ast.expr:
+    """Make an expression that is always false, and calls nothing after its first time in a test."""
+    name = _publish(Switch(number))
+    return ast.BoolOp(ast.And(), [_member(name, "unreported"), ast.Call(_member(name, "is_on"), [], [])])
+
+
+def _mark_before(statement: ast.stmt, number: int) -> ast.stmt:
+    """Make a mark that does nothing where its function was pickled and sent to a process with no marks."""
+    line = statement.lineno
+    start = ast.Pass(lineno=line, col_offset=0, end_lineno=line, end_col_offset=0)
+    elsewhere = ast.ExceptHandler(ast.Name("NameError", ast.Load()), None, [ast.Pass()])
+    return _at(start, ast.Try([ast.Expr(_reach(number))], [elsewhere], [], []))
 
 
 def _switched(original: ast.expr, number: int, replacement: str) -> ast.expr:
@@ -131,13 +160,16 @@ class _Rewriter:
         self.function = function
         self.node = node
 
-    def guard(self) -> None:
+    def guard(self, old: Definition | None) -> None:
         node = self.node
         self.watch_yields()
         on = _member(self.name, "on")
+        is_today = ast.UnaryOp(ast.Not(), self.call("runs_old"))
         if isinstance(node, ast.Lambda):
             self.watch_closures([node.body])
             watched = self.call("leave", self.with_arguments("enter"), node.body)
+            if isinstance(old, ast.Lambda):
+                watched = ast.IfExp(is_today, watched, old.body)
             node.body = _at(node.body, ast.IfExp(on, self.with_arguments("wrong"), watched))
             return
         docstring = node.body[:1] if ast.get_docstring(node, clean=False) is not None else []
@@ -146,7 +178,9 @@ class _Rewriter:
             self.watch_closures([each.value for each in self.function.nodes if isinstance(each, ast.Return)])
             self.watch_returns(node, "result")
             body.append(ast.Expr(self.call("result", ast.Constant(None))))
-        watching = ast.With([ast.withitem(self.with_arguments("enter"), None)], body or [ast.Pass()])
+        watching: ast.stmt = ast.With([ast.withitem(self.with_arguments("enter"), None)], body or [ast.Pass()])
+        if old is not None and not isinstance(old, ast.Lambda):
+            watching = ast.If(is_today, [watching], old.body)
         start = ast.Pass(lineno=node.lineno, col_offset=0, end_lineno=node.lineno, end_col_offset=0)
         node.body = [*docstring, _at(start, ast.If(on, self.gutted(node.body), [])), _at(start, watching)]
 

@@ -13,7 +13,7 @@ _PLAIN_MODULES = ("builtins", "datetime", "fractions")
 
 
 class Switch:
-    """One line mutant."""
+    """One line mutant, or a mark, which is never on."""
 
     def __init__(self, number: int) -> None:
         self.id = number
@@ -23,12 +23,12 @@ class Switch:
     def reset(self) -> None:
         """Start on the next test."""
         self._on = RUN.mutant.guard == self.id
-        self._reported = False
+        self.unreported = True
 
     def is_on(self) -> bool:
         """Record that the expression is evaluated, and say whether its mutant takes its place."""
-        if not self._reported:
-            self._reported = True
+        if self.unreported:
+            self.unreported = False
             RUN.reached.append(self)
             RUN.reporter.write(self.id, {})
         return self._on
@@ -47,7 +47,7 @@ class InfectionCheck(Switch):
     def right(self, value: Value) -> Value:
         """Report an infection if the second operand may equal the first."""
         left, self._left = self._left, None
-        if not self._reported and (not _is_plain(left) or not _is_plain(value) or left == value):
+        if self.unreported and (not _is_plain(left) or not _is_plain(value) or left == value):
             self.is_on()
         return value
 
