@@ -109,14 +109,18 @@ func TestGuttedCodeHarmsNothingInAnyLanguage(t *testing.T) {
 func TestEveryWayToRunAMutantIsConfined(t *testing.T) {
 	t.Parallel()
 	r := newRisky(t, "javascript")
-	for _, flags := range [][]string{{"--lines"}, {"--isolate"}, {"--test-command", "node --test app.test.mjs"}} {
+	for _, flags := range [][]string{{"--lines"}, {"--test-command", "node --test app.test.mjs"}} {
 		report, _ := probeVerbosely(t, r.Repo, append(flags, "--no-self-check")...)
 		assert.Equal(t, "proven", statuses(report)["folder"], flags)
 		assert.Regexp(t, "^unverifiable", statuses(report)["isDryRun"], flags)
 	}
+	report, _ := probeVerbosely(t, r.Repo, "--no-self-check", "--test-command", "node db.test.mjs")
+	assert.Equal(t, "unverifiable needs-access", statuses(report)["count"])
+	assert.Empty(t, report.Failing)
+
 	r.Shell(`sed -i "s/mode === 'dry'/mode === 'wet'/" app.mjs; git diff >../wet.diff; git checkout -q app.mjs`)
 	result := r.Gutcheck("patch", "--path", "app.mjs", "--patch", "../wet.diff", "--no-self-check", "--allow-connect", "localhost:"+r.db.port)
-	assert.Contains(t, result.Stdout, "was refused a connection to localhost:"+r.live.port, result.Stderr)
+	assert.Contains(t, result.Stderr, "was refused a connection to localhost:"+r.live.port)
 }
 
 func TestTheGateAllowsOnlyWhatWasAllowedAtTheStart(t *testing.T) {

@@ -27,11 +27,13 @@ type tool struct {
 }
 
 var (
-	goTool     = &tool{program: "go"}
-	cargoTool  = &tool{program: "cargo"}
-	uvTool     = &tool{program: "uv"}
-	mavenTool  = &tool{program: "java", hostsTests: true, main: regexp.MustCompile(`^org\.(codehaus\.plexus\.classworlds|apache\.maven\.wrapper)\.`)}
-	gradleTool = &tool{program: "java", main: regexp.MustCompile(`^org\.gradle\.(launcher|wrapper)\.|/gradle-(wrapper|gradle-cli-main[^/]*)\.jar$`)}
+	goTool    = &tool{program: "go"}
+	cargoTool = &tool{program: "cargo"}
+	uvTool    = &tool{program: "uv"}
+	mavenTool = &tool{program: "java", hostsTests: true, main: regexp.MustCompile(`^org\.(codehaus\.plexus\.classworlds|apache\.maven\.wrapper)\.`)}
+	// gradleWorker runs the tests, so it gets only a scratch folder.
+	gradleWorker = &tool{program: "java", main: regexp.MustCompile(`\.GradleWorkerMain$`)}
+	gradleTool   = &tool{program: "java", main: regexp.MustCompile(`^org\.gradle\.(launcher|wrapper)\.|/gradle-(wrapper|gradle-cli-main[^/]*)\.jar$`)}
 )
 
 func getenvWith(added map[string]string) func(string) string {
@@ -89,6 +91,7 @@ func findCaches(places Places, getenv func(string) string) []cache {
 	add(cargoTool, places.Uses("Cargo.toml"), folders["CARGO_HOME"])
 	add(uvTool, false, folders["UV_CACHE_DIR"])
 	add(gradleTool, usesGradle, folders["GRADLE_USER_HOME"])
+	add(gradleWorker, usesGradle, filepath.Join(folders["GRADLE_USER_HOME"], "workers"))
 	add(gradleTool, false, filepath.Join(javaHome(), ".konan"), filepath.Join(javaHome(), ".android"), filepath.Join(javaHome(), ".kotlin"))
 	add(mavenTool, places.Uses("pom.xml"), append(mavenRepositories(places.Repo, getenv), filepath.Join(javaHome(), ".m2"))...)
 	add(mavenTool, false, filepath.Join(home, ".m2"), getenv("MAVEN_USER_HOME"))

@@ -82,7 +82,11 @@ func (s *supervisor) refuseLookup(asked *request, to netip.AddrPort) verdict {
 	go func() {
 		defer ours.Close()
 		message := make([]byte, longestQuestion)
-		for n, _ := ours.Read(message); n > headerSize; n, _ = ours.Read(message) {
+		n, _ := ours.Read(message)
+		if n <= headerSize { // c-ares sees that the socket is another, and asks nothing
+			s.noteLookup(nil, to)
+		}
+		for ; n > headerSize; n, _ = ours.Read(message) {
 			const isAnswer, noSuchName = 0x80, 0x83
 			s.noteLookup(message[:n], to)
 			message[2], message[3] = message[2]|isAnswer, noSuchName

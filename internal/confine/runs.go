@@ -2,6 +2,7 @@ package confine
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
@@ -27,6 +28,13 @@ func (j *Jail) Run(ctx context.Context, session trial.Session, run trial.Run) (t
 		j.history.note(run.Files, result, refused)
 	}
 	result.Refused = firstFew(j.history.unusual(run.Files, refused, isControl))
+	// A command that ends before its first test looks like a broken build, but may only need its database.
+	if failure, isBuild := errors.AsType[*trial.BuildError](err); isBuild && len(failure.Places) == 0 && len(result.Refused) > 0 {
+		result.Broken, err = map[string]string{}, nil
+		for _, file := range run.Files {
+			result.Broken[file] = failure.Output
+		}
+	}
 	return result, err
 }
 
