@@ -23,7 +23,7 @@ func Outline(body *Node, helpers map[string]*Node) Contents {
 	var visit func(*Node) bool
 	visit = func(n *Node) bool {
 		c.Nodes = append(c.Nodes, n)
-		for _, name := range n.Names {
+		for _, name := range n.bound() {
 			c.binds[name] = append(c.binds[name], n)
 		}
 		if name := helperName(n); helpers[name] != nil && c.Helpers[name] == nil {
@@ -34,6 +34,14 @@ func Outline(body *Node, helpers map[string]*Node) Contents {
 	}
 	body.Walk(visit)
 	return c
+}
+
+// bound lists the variables that a node gives a value.
+func (n *Node) bound() []string {
+	if n.ErrName != "" {
+		return append(slices.Clip(n.Names), n.ErrName)
+	}
+	return n.Names
 }
 
 // helperName returns the name by which a node may stand for a helper.
@@ -59,7 +67,7 @@ func (c Contents) Binds(name string) bool { return c.binds[name] != nil || c.Hel
 func (c Contents) Resolved(n *Node) *Node {
 	for range maxInlining {
 		binds := c.binds[n.Text]
-		if n.Kind != Name || len(binds) != 1 || binds[0].Kind != Bind || binds[0].Parts || len(binds[0].Names) != 1 || kid(binds[0], 0) == nil {
+		if n.Kind != Name || len(binds) != 1 || binds[0].Kind != Bind || binds[0].Parts || len(binds[0].bound()) != 1 || kid(binds[0], 0) == nil {
 			break
 		}
 		n = binds[0].Kids[0]

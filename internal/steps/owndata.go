@@ -67,7 +67,7 @@ func (o *ownership) spread(n *Node) {
 	case n.Kind == Check && o.echoesAMock(n):
 	case o.isTouched(n):
 		n.Walk(func(part *Node) bool {
-			for _, name := range part.Names {
+			for _, name := range part.bound() {
 				o.touched[name] = true
 			}
 			if part.Kind == Name && o.binds[part.Text] != nil {
@@ -80,7 +80,7 @@ func (o *ownership) spread(n *Node) {
 
 func (o *ownership) isTouched(n *Node) bool {
 	return o.isForeign(n, map[string]bool{}) || n.Contains(func(part *Node) bool {
-		return part.Kind == Name && o.touched[part.Text] || slices.ContainsFunc(part.Names, func(name string) bool { return o.touched[name] && name != "_" })
+		return part.Kind == Name && o.touched[part.Text] || slices.ContainsFunc(part.bound(), func(name string) bool { return o.touched[name] && name != "_" })
 	})
 }
 
@@ -111,7 +111,7 @@ func (o *ownership) isForeign(n *Node, entered map[string]bool) bool {
 		return true
 	case n.Kind == Name:
 		return !o.isLocal(n.Text) && !o.world.IsConstant(n.Text)
-	case n.Kind == Bind && !list.Every(n.Names, o.isLocal), n.Kind == Member && o.world.IsProjects(n.Text):
+	case n.Kind == Bind && !list.Every(n.bound(), o.isLocal), n.Kind == Member && o.world.IsProjects(n.Text):
 		return true
 	case n.Kind == Operator && len(kids) == 0:
 		return !isJump(n) && n.Text != "omitted"
