@@ -16,8 +16,8 @@ const (
 	standInGuard // returns zero values, and does not look at calls
 )
 
-func (f *file) insertGuards(edits *source.Edits, guards []source.Guard, refused map[int]string) (inserted int) {
-	functions := f.functions()
+func (f *file) insertGuards(edits *source.Edits, guards []source.Guard, olds *oldBodies) (inserted int) {
+	functions, refused := f.functions(), olds.done.Refused
 	for _, guard := range guards {
 		i := slices.IndexFunc(functions, func(candidate function) bool { return f.span(candidate.node) == guard.Function.Span })
 		switch {
@@ -28,6 +28,13 @@ func (f *file) insertGuards(edits *source.Edits, guards []source.Guard, refused 
 		default:
 			functions[i].insertGuard(edits, guard)
 			inserted++
+		}
+		switch {
+		case guard.Old == nil:
+		case refused[guard.ID] != "":
+			refused[guard.Old.ID] = refused[guard.ID]
+		default:
+			olds.insert(edits, functions[i], guard.Old)
 		}
 	}
 	return inserted
@@ -42,7 +49,7 @@ func (f *file) insertGuards(edits *source.Edits, guards []source.Guard, refused 
 // Copying the named results gives variables of the right types without spelling the types, which a parameter may
 // shadow. Only the copies escape to the heap, and only when the mutant is on.
 func (f function) insertGuard(edits *source.Edits, guard source.Guard) {
-	s, results := f.shape(), f.nameResults(edits)
+	s, results := f.shape(), f.nameAll(edits, f.signature.Results, "R")
 	hints := "@.NoHints()"
 	if guard.Fallback == fullGuard && f.built() { // a build with other tags may have other types
 		if found := f.hints(s); len(found) > 0 {
@@ -66,19 +73,20 @@ func expand(format string, args ...any) string {
 	return strings.ReplaceAll(fmt.Sprintf(format, args...), "@", runtimeName)
 }
 
-func (f function) nameResults(edits *source.Edits) []string {
+// nameAll returns the names of parameters or results, and gives one to each that has none.
+func (f function) nameAll(edits *source.Edits, fields *ast.FieldList, prefix string) []string {
 	var names []string
-	for i, result := range variables(f.signature.Results) {
-		name := expand("@R%d", i)
+	for i, each := range variables(fields) {
+		name := expand("@%s%d", prefix, i)
 		switch {
-		case result.usable():
-			name = result.name.Name
-		case result.name != nil:
-			edits.Replace(f.span(result.name), name)
-		case f.signature.Results.Opening.IsValid():
-			edits.Insert(f.offset(result.kind.Pos()), name+" ")
+		case each.usable():
+			name = each.name.Name
+		case each.name != nil:
+			edits.Replace(f.span(each.name), name)
+		case fields.Opening.IsValid():
+			edits.Insert(f.offset(each.kind.Pos()), name+" ")
 		default:
-			edits.Wrap(f.span(result.kind), "("+name+" ", ")")
+			edits.Wrap(f.span(each.kind), "("+name+" ", ")")
 		}
 		names = append(names, name)
 	}

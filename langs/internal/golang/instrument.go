@@ -27,7 +27,7 @@ func init() { join(%q) }
 
 // Instrument implements source.Language.
 func (Language) Instrument(job source.Job) (source.Instrumented, error) {
-	done := source.Instrumented{Files: map[string][]byte{}, Refused: map[int]string{}}
+	done := source.Instrumented{Files: map[string][]byte{}, Refused: map[int]string{}, OldLines: map[int][2]int{}}
 	for _, wanted := range job.Files {
 		f := parse(job.Tree, wanted.Path, wanted.Content)
 		module, inModule := gobuild.ModuleOf(job.Tree, wanted.Path)
@@ -36,15 +36,16 @@ func (Language) Instrument(job source.Job) (source.Instrumented, error) {
 			continue
 		}
 		var edits source.Edits
-		if f.insertGuards(&edits, wanted.Guards, done.Refused)+f.insertSwitches(&edits, wanted.Switches, done.Refused) == 0 {
+		olds := &oldBodies{done: done}
+		if f.insertGuards(&edits, wanted.Guards, olds)+f.insertMarks(&edits, wanted.Marks, done.Refused)+f.insertSwitches(&edits, wanted.Switches, done.Refused) == 0 {
 			continue
 		}
-		edits.Insert(f.offset(f.syntax.Name.End()), fmt.Sprintf("; import %s %q", runtimeName, path.Join(module.Path, runtimeName)))
+		edits.Insert(f.offset(f.syntax.Name.End()), fmt.Sprintf("; import %s %q", runtimeName, path.Join(module.Path, runtimeName))+olds.importText())
 		content, err := edits.Apply(wanted.Content)
 		if err != nil {
 			return done, fmt.Errorf("guard %s: %w", wanted.Path, err)
 		}
-		done.Files[wanted.Path] = content
+		done.Files[wanted.Path] = olds.appendTo(content)
 		if err := addRuntime(done.Files, path.Join(module.Dir, runtimeName), job.State); err != nil {
 			return done, err
 		}
@@ -55,6 +56,12 @@ func (Language) Instrument(job source.Job) (source.Instrumented, error) {
 func refuse(done source.Instrumented, job source.FileJob, reason string) {
 	for _, guard := range job.Guards {
 		done.Refused[guard.ID] = reason
+		if guard.Old != nil {
+			done.Refused[guard.Old.ID] = reason
+		}
+	}
+	for _, mark := range job.Marks {
+		done.Refused[mark.ID] = reason
 	}
 	for _, mutant := range job.Switches {
 		done.Refused[mutant.ID] = reason

@@ -16,7 +16,7 @@ import (
 	"gutcheck/internal/source"
 )
 
-// instrumentAll puts a guard in every function of a.go, and a switch on every mutant.
+// instrumentAll puts a guard in every function of a.go, a mark in every block, and a switch on every mutant.
 func instrumentAll(t require.TestingT, tree *source.Tree, content []byte, fallback int) source.Instrumented {
 	parsed, err := Language{}.Parse(tree, "a.go", content)
 	require.NoError(t, err)
@@ -24,6 +24,11 @@ func instrumentAll(t require.TestingT, tree *source.Tree, content []byte, fallba
 	job := source.FileJob{Path: "a.go", Content: content}
 	for i, function := range parsed.Functions {
 		job.Guards = append(job.Guards, source.Guard{ID: i + 1, Function: function, Fallback: fallback})
+	}
+	for i, block := range (Language{}).Blocks(tree, "a.go", content) {
+		if fallback <= standInGuard {
+			job.Marks = append(job.Marks, source.Mark{ID: 9000 + i, Block: block})
+		}
 	}
 	mutations, err := Language{}.Mutations(tree, "a.go", content)
 	require.NoError(t, err)
@@ -84,7 +89,7 @@ const (Read Flags = 1 << iota; Write)
 	assert.Contains(t, guarded(fullGuard), "Hints{(*box)(nil), _gutcheck.Enum{First: level.Low, Last: level.High}}")
 	assert.Contains(t, guarded(plainGuard), `Fill(1, "v", _gutcheck.NoHints(), `)
 	assert.Contains(t, guarded(standInGuard), "StandIn(1)")
-	assert.Equal(t, source.Instrumented{Files: map[string][]byte{}, Refused: map[int]string{1: "it does not compile with a guard"}},
+	assert.Equal(t, source.Instrumented{Files: map[string][]byte{}, Refused: map[int]string{1: "it does not compile with a guard"}, OldLines: map[int][2]int{}},
 		instrumentAll(t, tree, tree.Read("a.go"), standInGuard+1))
 }
 

@@ -61,13 +61,19 @@ func (r *record) unmutated(calls int64) int {
 	return Idle
 }
 
-// Switch records that a line mutant was reached, and returns 1 if it is on. Callers compare the result,
+// Switch records that a line mutant or a mark was reached, and returns 1 if it is on. Callers compare the result,
 // which gives an untyped boolean that fits any boolean type.
 func Switch(id int) int {
 	if r := find(id); r != nil && id == r.step.mutant {
 		return 1
 	}
 	return 0
+}
+
+// Old reports whether one of the two switches of an old body is on, and records that it was reached if so.
+func Old(own, all int) bool {
+	s := current.Load()
+	return s != nil && (s.mutant == own || s.mutant == all) && find(s.mutant) != nil
 }
 
 // Hints name what reflection cannot find. An Enum gives a type's members; any other value gives a type that may
