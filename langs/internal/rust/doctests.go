@@ -68,7 +68,7 @@ func (e *example) test() source.Test {
 	if !assertion.MatchString(code) || len(functionsIn(main)) > 1 || slices.Contains(e.tags, "should_panic") {
 		return test
 	}
-	test.Body = (&lowering{}).function(main)
+	test.Body = decidedAt((&lowering{}).function(main), 0)
 	test.Body.Kind = steps.Block
 	return test
 }

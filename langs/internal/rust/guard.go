@@ -1,6 +1,8 @@
 package rust
 
 import (
+	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,8 +41,28 @@ func (s *signature) designs() []design {
 	return designs
 }
 
-// guard inserts a guard, or says why it cannot.
-func (w *rewrite) guard(guard source.Guard) (refusal string) {
+// guardWithOldBody inserts what it can of a guard, and notes the rest as refused.
+func (w *rewrite) guardWithOldBody(guard source.Guard, result source.Instrumented) {
+	var old, oldRefusal string
+	if guard.Old != nil {
+		old, oldRefusal = w.oldBody(guard)
+	}
+	refusal := w.guard(guard, old)
+	if refusal != "" {
+		result.Refused[guard.ID] = refusal
+	}
+	switch refusal = cmp.Or(oldRefusal, refusal); {
+	case guard.Old == nil:
+	case refusal != "":
+		result.Refused[guard.Old.ID] = refusal
+	default:
+		line := 1 + bytes.Count(w.content[:inside(w.functions[guard.Function.Span.Start].Get("body")).Start], []byte("\n"))
+		result.OldLines[guard.Old.ID] = [2]int{line, line}
+	}
+}
+
+// guard inserts a guard and after it the statement old, or says why it cannot.
+func (w *rewrite) guard(guard source.Guard, old string) (refusal string) {
 	function := w.functions[guard.Function.Span.Start]
 	if function == nil || !hasSureBounds(function) {
 		return "its syntax could not be read"
@@ -65,12 +87,13 @@ func (w *rewrite) guard(guard source.Guard) (refusal string) {
 	w.usesEither = w.usesEither || strings.Contains(exit, either)
 
 	start := s.switchOn(guard.ID, d, opaque.wrong) + s.enter(d.watches)
-	if exit == "%s" {
+	if exit == "%s" && old == "" {
 		w.wrap(function, inside(s.body()), start, "")
 		return ""
 	}
+	// The braces also hide the items of today's body from the old one.
 	before, after, _ := strings.Cut(exit, "%s")
-	w.wrap(function, inside(s.body()), start+before+"{", "}"+after)
+	w.wraps = append(w.wraps, wrap{inside(s.body()), w.placed(function, start) + old + w.placed(function, before) + "{", "}" + w.placed(function, after)})
 	for _, early := range returnsIn(s.body()) {
 		if result := early.Kid(0); result != nil {
 			w.wrap(function, result.Span, " "+before, after)

@@ -29,7 +29,7 @@ const allowLints = "#[allow(unknown_lints, unused, unused_comparisons, unused_qu
 
 // Instrument implements source.Language.
 func (Language) Instrument(job source.Job) (source.Instrumented, error) {
-	result := source.Instrumented{Files: map[string][]byte{}, Refused: map[int]string{}}
+	result := source.Instrumented{Files: map[string][]byte{}, Refused: map[int]string{}, OldLines: map[int][2]int{}}
 	for _, file := range job.Files {
 		module, err := moduleWith(job.Tree, file.Path, file.Content)
 		if err != nil {
@@ -37,10 +37,9 @@ func (Language) Instrument(job source.Job) (source.Instrumented, error) {
 		}
 		w := newRewrite(module, file.Content)
 		for _, guard := range file.Guards {
-			if reason := w.guard(guard); reason != "" {
-				result.Refused[guard.ID] = reason
-			}
+			w.guardWithOldBody(guard, result)
 		}
+		w.marks(file.Marks, result.Refused)
 		w.switches(file, result.Refused)
 		if len(w.touched) == 0 {
 			continue

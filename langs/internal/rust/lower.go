@@ -22,8 +22,19 @@ func block(at *node, kids ...*steps.Node) *steps.Node { return step(at, steps.Bl
 
 func check(at *node, name string, kind steps.Assertion, kids ...*steps.Node) *steps.Node {
 	made := step(at, steps.Check, name, kids...)
-	made.Assert = kind
+	made.Assert, made.At = kind, at.Span.Start
 	return made
+}
+
+// decidedAt gives one offset to the checks of code that was parsed apart from its file.
+func decidedAt(lowered *steps.Node, offset int) *steps.Node {
+	lowered.Walk(func(n *steps.Node) bool {
+		if n.Kind == steps.Check {
+			n.At = offset
+		}
+		return true
+	})
+	return lowered
 }
 
 // function lowers a fn or a closure.
@@ -215,7 +226,7 @@ func (l *lowering) expression(n *node) *steps.Node {
 	case "call_expression":
 		return l.call(n)
 	case "macro_invocation":
-		return l.macro(n)
+		return decidedAt(l.macro(n), n.Span.Start)
 	}
 	return step(n, steps.Operator, oneLine(n), l.all(n.Kids())...)
 }

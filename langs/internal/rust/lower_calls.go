@@ -44,16 +44,16 @@ func (l *lowering) call(n *node) *steps.Node {
 	if _, isInlined := l.helpers[target.Text]; isInlined && target.Kind == steps.Name {
 		return made
 	}
-	return l.checkedIfItMay(made)
+	return l.checkedIfItMay(n, made)
 }
 
 // checkedIfItMay wraps a call that may assert out of sight.
-func (l *lowering) checkedIfItMay(call *steps.Node) *steps.Node {
+func (l *lowering) checkedIfItMay(at *node, call *steps.Node) *steps.Node {
 	name := call.Callee()
 	if !checkName.MatchString(name) && !l.asserting[name] && !l.supportAsserting[name] {
 		return call
 	}
-	return &steps.Node{Kind: steps.Check, Assert: steps.Other, Text: name, Line: call.Line, Kids: []*steps.Node{call}}
+	return check(at, name, steps.Other, call)
 }
 
 func (l *lowering) method(n *node, name string, receiver *steps.Node, args []*steps.Node) *steps.Node {
@@ -74,7 +74,7 @@ func (l *lowering) method(n *node, name string, receiver *steps.Node, args []*st
 	}
 	made := step(n, steps.Call, "", append([]*steps.Node{step(n, steps.Member, name, receiver)}, args...)...)
 	made.Builtin = slices.Contains(builtinMethods, name)
-	return l.checkedIfItMay(made)
+	return l.checkedIfItMay(n, made)
 }
 
 // macroArguments reparses a macro's tokens as expressions. A named format argument comes back as an assignment.

@@ -109,6 +109,11 @@ impl Guard {
         self.wrong(&[]) != Wrong::Off
     }
 
+    /// Does the same for the switch of an old body, which is hit only when it is on.
+    pub fn only_if_on(&self) -> bool {
+        run().is_some_and(|run| run.mutant == Some((self.id, Wrong::High))) && self.on()
+    }
+
     /// Starts to watch a call. `unseen` is how it ended if it skips `Call::leave`, as `?` does.
     pub fn enter(&'static self, args: &[&dyn Debug], unseen: Ending) -> Call {
         let is_shown = self.calls.load(Relaxed) < SHOWN_CALLS && self.calls.fetch_add(1, Relaxed) < SHOWN_CALLS;
