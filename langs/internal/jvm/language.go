@@ -8,12 +8,14 @@ import (
 
 	"gutcheck/internal/source"
 	"gutcheck/internal/steps"
+	"gutcheck/langs/internal/blocks"
 	"gutcheck/langs/internal/convention"
+	"gutcheck/langs/internal/declared"
 	"gutcheck/langs/internal/mutate"
 	"gutcheck/langs/internal/syntax"
 )
 
-// Language is a source.Language and a source.Mutator.
+// Language is a source.Language, a source.Mutator and a source.Marker.
 type Language struct{ Dialect }
 
 // Dialect reads and writes the syntax of one JVM language.
@@ -24,6 +26,9 @@ type Dialect interface {
 	Read(content []byte) (*Unit, error)
 	// Switch returns the text that goes around the original so that mutated takes its place when on is true.
 	Switch(kind source.MutationKind, mutated, on string) (before, after string)
+	Grammar() blocks.Grammar
+	Declared(root *syntax.Node) declared.File
+	Imports(root *syntax.Node) []Import
 }
 
 // Unit is one parsed file.
@@ -34,6 +39,8 @@ type Unit struct {
 	// Tests and Mutants are read on demand, since guards need neither.
 	Tests   func() ([]source.Test, map[string]*steps.Node)
 	Mutants func() []mutate.Mutant
+	// Mark has a block evaluate hit, a call that gives false. It reports whether it can.
+	Mark func(found blocks.Found, stub, hit string) (Insertion, bool)
 }
 
 // Definition is a function and the way to guard it.
@@ -41,6 +48,11 @@ type Definition struct {
 	source.Function
 	// Guard queues the edits for a guard. It reports false, and queues none, if it has no guard that plain.
 	Guard func(edits *source.Edits, guard Guard) bool
+	// Hold writes an older version of the function for its guard, or says why it cannot.
+	Hold func(guard Guard, old OldBody) (held Held, refusal string)
+	// Uses lists the names that it may take from outside.
+	Uses func() map[string]bool
+	Node *syntax.Node
 }
 
 // Parse lists what a file holds.
@@ -76,9 +88,13 @@ func (l Language) Parse(tree *source.Tree, path string, content []byte) (*source
 // firstDeclaration returns the line below the package, above which generators sign their work.
 func firstDeclaration(root *syntax.Node) int {
 	for _, node := range root.Kids() {
-		if !strings.HasPrefix(node.Type, "package_") && !node.Is("file_annotation") {
+		if !isPreamble(node) {
 			return node.Line
 		}
 	}
 	return root.EndLine
+}
+
+func isPreamble(node *syntax.Node) bool {
+	return strings.HasPrefix(node.Type, "package_") || node.Is("file_annotation")
 }

@@ -96,7 +96,7 @@ func define(functions []function) []jvm.Definition {
 	}
 	var definitions []jvm.Definition
 	for i, f := range functions {
-		definitions = append(definitions, jvm.Definition{Function: f.describe(lowered[i], byName), Guard: f.guard})
+		definitions = append(definitions, jvm.Definition{Function: f.describe(lowered[i], byName), Guard: f.guard, Hold: f.hold, Uses: f.uses, Node: f.node})
 	}
 	return definitions
 }

@@ -46,6 +46,7 @@ func (f function) guard(edits *source.Edits, guard jvm.Guard) bool {
 		before += "try {"
 		after = fmt.Sprintf("} catch (java.lang.Throwable %serror) {%[1]s.threw(%[1]serror); throw %[1]serror;}", call) + after
 	}
+	before, after = before+guard.Held.Before, guard.Held.After+after
 	if !f.body.Is("block", "constructor_body") {
 		opening, closing := "", ";"
 		if f.result != void {
@@ -76,8 +77,11 @@ func (f function) returning(call string, watches bool) (before, after string) {
 	return fmt.Sprintf("{%s %sresult =", f.result, call), fmt.Sprintf("; %s.saw(%[1]sresult); return %[1]sresult;}", call)
 }
 
-// guardedSpan is the inside of the braces, less a call of super or this, which has to come first.
+// guardedSpan is a lambda's expression, or the inside of the braces less a call of super or this, which has to come first.
 func (f function) guardedSpan() source.Span {
+	if !f.body.Is("block", "constructor_body") {
+		return f.body.Span
+	}
 	span := source.Span{Start: f.body.Span.Start + 1, End: f.body.Span.End - 1}
 	if delegation := f.body.Child("explicit_constructor_invocation"); delegation != nil {
 		span.Start = delegation.Span.End

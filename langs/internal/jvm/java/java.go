@@ -43,6 +43,7 @@ func (Dialect) Read(content []byte) (*jvm.Unit, error) {
 		Definitions: define(functions),
 		Tests:       func() ([]source.Test, map[string]*steps.Node) { return junit.Read(content, methods(root)) },
 		Mutants:     func() []mutate.Mutant { return mutants(content, functions) },
+		Mark:        mark,
 	}, nil
 }
 

@@ -22,7 +22,7 @@ func lowerBody(body *syntax.Node) *steps.Node {
 }
 
 func step(kind steps.Kind, text string, at *syntax.Node, kids ...*steps.Node) *steps.Node {
-	return &steps.Node{Kind: kind, Text: text, Line: at.Line, Kids: kids}
+	return &steps.Node{Kind: kind, Text: text, Line: at.Line, At: at.Span.Start, Kids: kids}
 }
 
 func (l lowering) body(body *syntax.Node) []*steps.Node {

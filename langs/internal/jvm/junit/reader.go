@@ -202,7 +202,7 @@ func withKids(n *steps.Node, kids []*steps.Node) *steps.Node {
 }
 
 func check(call *steps.Node, kind steps.Assertion, kids ...*steps.Node) *steps.Node {
-	return &steps.Node{Kind: steps.Check, Assert: kind, Text: call.Callee(), Line: call.Line, Kids: kids}
+	return &steps.Node{Kind: steps.Check, Assert: kind, Text: call.Callee(), Line: call.Line, At: call.At, Kids: kids}
 }
 
 func operator(text string, kids ...*steps.Node) *steps.Node {

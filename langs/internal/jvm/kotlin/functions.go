@@ -94,7 +94,7 @@ func define(functions []function, digest func(...*syntax.Node) string) []jvm.Def
 	for _, f := range functions {
 		described := f.describe(lowerBody(f.body))
 		described.Digest = digest(f.node)
-		definitions = append(definitions, jvm.Definition{Function: described, Guard: f.guard})
+		definitions = append(definitions, jvm.Definition{Function: described, Guard: f.guard, Hold: f.hold, Uses: f.uses, Node: f.node})
 	}
 	return definitions
 }

@@ -21,10 +21,7 @@ func (f function) guard(edits *source.Edits, guard jvm.Guard) bool {
 		return false
 	}
 	enter := fmt.Sprintf("%s.Guard.enter(%s)", guard.Stub, strings.Join(slices.Insert(f.arguments(), 0, fmt.Sprint(guard.ID)), ", "))
-	_, composable := annotations(f.node)["Composable"]
-	// Neither a tail call nor Compose may stand in a try.
-	plain := guard.Fallback > 0 || composable || hasModifier(f.node, "tailrec")
-	span := f.guardedSpan()
+	plain, span := f.isPlain(guard), f.guardedSpan()
 	switch {
 	case f.result == unit:
 		f.skip(edits, span, guard, enter, plain)
@@ -33,30 +30,36 @@ func (f function) guard(edits *source.Edits, guard jvm.Guard) bool {
 		if plain || f.isGeneric() {
 			method = "sampled"
 		}
-		edits.Wrap(span, fmt.Sprintf(" %s.%s(%t) { ", enter, method, guard.ReturnsPath()), " } ")
+		guard.Wrap(edits, span, fmt.Sprintf(" %s.%s(%t) { ", enter, method, guard.ReturnsPath()), " } ")
 	case plain:
 		test := fmt.Sprintf("%s.takeIf { it.on() }?.let { return it.wrong<%s>(%s, %t) }; ", enter, f.result, f.typeToken(guard), guard.ReturnsPath())
-		return f.returnEarly(edits, span, test)
+		return f.returnEarly(edits, span, guard, test)
 	default:
 		f.surround(edits, span, guard, enter)
 	}
 	return true
 }
 
+// isPlain reports whether the guard has to do without a try, in which neither a tail call nor Compose may stand.
+func (f function) isPlain(guard jvm.Guard) bool {
+	_, composable := annotations(f.node)["Composable"]
+	return guard.Fallback > 0 || composable || hasModifier(f.node, "tailrec")
+}
+
 func (f function) typeToken(guard jvm.Guard) string {
 	return fmt.Sprintf("object : %s.Type<%s>() {}", guard.Stub, f.result)
 }
 
-func (f function) returnEarly(edits *source.Edits, span source.Span, test string) bool {
+func (f function) returnEarly(edits *source.Edits, span source.Span, guard jvm.Guard, test string) bool {
 	switch {
 	case f.node.Is("lambda_literal"):
 		return false
 	case f.expression() != nil:
 		// Only a block can return early, and "return" has to share a line with the start of its expression.
 		edits.Replace(f.body.Child("=").Span, "{")
-		edits.Wrap(span, test+"return ", " }")
+		guard.Wrap(edits, span, test+"return ", " }")
 	default:
-		edits.Wrap(span, test, "")
+		guard.Wrap(edits, span, test, "")
 	}
 	return true
 }
@@ -69,7 +72,7 @@ func (f function) surround(edits *source.Edits, span source.Span, guard jvm.Guar
 		// A block may end in a loop that only returns, which is no value for a lambda.
 		before, after = " return"+before, `; @Suppress("UNREACHABLE_CODE") `+guard.Stub+".Guard.unreachable() } "
 	}
-	edits.Wrap(span, before, after)
+	guard.Wrap(edits, span, before, after)
 	for _, jump := range f.own("jump_expression") {
 		if keyword := jump.Child("return"); keyword != nil {
 			edits.Replace(keyword.Span, "return@"+label+" ")
@@ -92,7 +95,7 @@ func (f function) skip(edits *source.Edits, span source.Span, guard jvm.Guard, e
 		edits.Replace(f.body.Child("=").Span, "{")
 		before, after = before+"return ", after+"}"
 	}
-	edits.Wrap(span, before, after)
+	guard.Wrap(edits, span, before, after)
 }
 
 // guardedSpan is the expression or the inside of the braces, less a lambda's parameters and a contract, which come first.

@@ -3,11 +3,13 @@ package kotlin
 
 import (
 	"strings"
+	"sync"
 
 	grammar "github.com/smacker/go-tree-sitter/kotlin"
 
 	"gutcheck/internal/source"
 	"gutcheck/internal/steps"
+	"gutcheck/langs/internal/blocks"
 	"gutcheck/langs/internal/jvm"
 	"gutcheck/langs/internal/jvm/junit"
 	"gutcheck/langs/internal/mutate"
@@ -36,12 +38,16 @@ func (Dialect) Read(content []byte) (*jvm.Unit, error) {
 	repair(root)
 	digest := func(nodes ...*syntax.Node) string { return digest(content, masked, nodes) }
 	functions := findFunctions(root)
+	code := sync.OnceValue(func() []byte { return bareCode(content) })
 	return &jvm.Unit{
 		Root:        root,
 		Package:     strings.ReplaceAll(root.Child("package_header").Child("identifier").Text(), "`", ""),
 		Definitions: define(functions, digest),
 		Tests:       func() ([]source.Test, map[string]*steps.Node) { return junit.Read(content, methods(root, digest)) },
 		Mutants:     func() []mutate.Mutant { return mutants(content, functions) },
+		Mark: func(found blocks.Found, stub, hit string) (jvm.Insertion, bool) {
+			return mark(code(), found, stub, hit)
+		},
 	}, nil
 }
 

@@ -31,6 +31,11 @@ public final class Guard {
         return new Guard(id, null).on();
     }
 
+    /** Whether an old body is on, by its own switch or that of all. A negative id is hit only when it is on. */
+    public static boolean runsOld(int id, int all) {
+        return flips(-id) || flips(-all);
+    }
+
     /** Whether to return a wrong value. */
     public boolean on() {
         return Boolean.TRUE.equals(tell("on", null));

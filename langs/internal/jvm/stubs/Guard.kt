@@ -18,6 +18,12 @@ import kotlin.reflect.KClass
 /** An anonymous subclass carries a result's type, with its type arguments, to the run-time. */
 public open class Type<out T>
 
+/** The result of today's body, whose inferred type the old body has to take. */
+public class Today<T>(public val skipped: Boolean, public val result: T?) {
+    /** Runs the old body if today's was skipped. */
+    public inline fun or(old: () -> T): T = if (skipped) old() else result as T
+}
+
 /** One call of a guarded function. It only forwards to gutcheck's run-time, which the build does not see. */
 public class Guard(id: Int, arguments: Array<out Any?>?) {
     private val call: BiFunction<String, Any?, Any?>? = runtime?.apply(id, arguments)
@@ -71,6 +77,12 @@ public class Guard(id: Int, arguments: Array<out Any?>?) {
 
         /** Whether a line mutant is on. */
         public fun flips(id: Int): Boolean = Guard(id, null).on()
+
+        /** Whether an old body is on, by its own switch or that of all. A negative id is hit only when it is on. */
+        public fun runsOld(id: Int, all: Int): Boolean = flips(-id) || flips(-all)
+
+        /** Runs today's body unless the old one is on. */
+        public inline fun <T> unless(old: Boolean, body: () -> T): Today<T> = Today(old, if (old) null else body())
 
         /** What a property holds when its constructor is skipped. */
         public inline fun <reified T> unset(): T = zero(T::class)

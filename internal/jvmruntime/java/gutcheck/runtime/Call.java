@@ -17,13 +17,13 @@ final class Call implements BiFunction<String, Object, Object> {
     private final String described;
     private boolean returnsNothing;
 
-    Call(Turn turn, int guard, Object[] arguments, Render render) {
+    Call(Turn turn, int guard, Object[] arguments, Render render, boolean limited) {
         this.turn = turn;
         this.trace = turn.trace(guard);
         this.render = render;
         this.arguments = arguments;
         this.on = turn.guard == guard;
-        this.number = trace.enter(on && turn.limited);
+        this.number = trace.enter(on && limited && turn.limited);
         this.described = arguments != null && !on && Trace.isDescribed(number) ? render.list(arguments) : null;
     }
 

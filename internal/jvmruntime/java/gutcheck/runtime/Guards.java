@@ -4,7 +4,8 @@ import java.util.function.BiFunction;
 
 /**
  * The door through which stubs enter. Stubs are compiled without this package, so the two share only JDK types:
- * a guard's id and arguments go in, and a {@link Call} comes out.
+ * a guard's id and arguments go in, and a {@link Call} comes out. The id of an old body is negated: it is hit only
+ * when it is on, and its calls are not limited, since no run showed how many to expect.
  */
 public final class Guards implements BiFunction<Integer, Object[], BiFunction<String, Object, Object>> {
     private static volatile Turn turn;
@@ -29,6 +30,9 @@ public final class Guards implements BiFunction<Integer, Object[], BiFunction<St
     @Override
     public BiFunction<String, Object, Object> apply(Integer guard, Object[] arguments) {
         Turn current = turn;
-        return current == null || OwnWork.isUnderWay() ? null : new Call(current, guard, arguments, render);
+        if (current == null || guard < 0 && -guard != current.guard || OwnWork.isUnderWay()) {
+            return null;
+        }
+        return new Call(current, Math.abs(guard), arguments, render, guard > 0);
     }
 }
