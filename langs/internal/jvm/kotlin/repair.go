@@ -12,9 +12,12 @@ var precedence = []string{
 	"elvis_expression", "infix_expression", "range_expression", "additive_expression", "multiplicative_expression", "as_expression",
 }
 
-// repair mends two faults of the grammar. It binds a prefix operator loosely, so that !a && b comes out as !(a && b),
-// and likewise a call with type arguments; and it leaves null out of the named nodes.
+// repair mends three faults of the grammar. It binds a prefix operator loosely, so that !a && b comes out as !(a && b),
+// and likewise a call with type arguments; it leaves null out of the named nodes; and it ends a loop at a line break.
 func repair(node *syntax.Node) {
+	if node.Is("statements") && !node.Damaged {
+		joinLoops(node)
+	}
 	for i, child := range node.Children {
 		if child.Type == "null" {
 			child.Named = true

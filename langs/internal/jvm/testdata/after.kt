@@ -28,9 +28,9 @@ fun label(words: List<String>): String = when (words.size) {
 fun size(text: String?): Long {
     if (text == null)
         return 0 // unrun
-    emptyList<Int>().forEach {
-        println(it) // unrun
-    }
+    emptyList<Int>().forEach { println(it) } // unrun
+    for (letter in text.drop(1))
+        println(letter) // unrun
     text.let { if (it.isEmpty()) println() else if (it == "y") println() } // unrun
     val number: Int
     outer@ while (true) { break@outer }
