@@ -1,48 +1,34 @@
 package jvm_test
 
 import (
-	"maps"
+	"fmt"
+	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"gutcheck/internal/fixture"
-	"gutcheck/internal/list"
+	"gutcheck/internal/source"
 	"gutcheck/internal/steps"
 	"gutcheck/langs/internal/markertest"
 )
 
-func sourcesOf(c *markertest.Copy, extension string) []string {
-	return list.Filter(slices.Sorted(maps.Keys(c.Files)), func(name string) bool { return filepath.Ext(name) == extension })
+func checkProgram(t *testing.T, name, path, build, run string) {
+	t.Helper()
+	archive, err := os.ReadFile(filepath.Join("testdata", name))
+	require.NoError(t, err)
+	markertest.Project{Language: languageOf(path), Mutator: languageOf(path), Archive: string(archive), Build: build, Run: run}.CheckBoth(t, path)
 }
 
-// checkRuns compares what a program prints with no old body, with that of one function, and with all.
-func checkRuns(t *testing.T, c *markertest.Copy, function string, command []string, want [3]string) {
-	printed, hits := c.Run(0, command...)
-	assert.Equal(t, want[0], strings.TrimSpace(printed))
-	c.CheckMarks(hits)
-
-	printed, hits = c.Run(c.Old[function], command...)
-	assert.Equal(t, want[1], strings.TrimSpace(printed))
-	assert.Contains(t, hits, c.Old[function])
-	assert.NotContains(t, hits, markertest.All)
-
-	printed, hits = c.Run(markertest.All, command...)
-	assert.Equal(t, want[2], strings.TrimSpace(printed))
-	assert.Contains(t, hits, markertest.All)
-	assert.NotContains(t, hits, c.Old[function])
-}
+// compileJava takes in the run-time, which the stub would otherwise compile by itself.
+const compileJava = `find . -name '*.java' -exec javac -J-XX:TieredStopAtLevel=1 -d out {} +`
 
 func TestOldBodiesAndMarksRunInJava(t *testing.T) {
 	fixture.Need(t, "java", "javac")
-	c := markertest.FromFiles(t, javaLanguage, javaMain)
-	c.Run(0, append([]string{"javac", "-J-XX:TieredStopAtLevel=1", "-d", "out"}, sourcesOf(c, ".java")...)...)
-	checkRuns(t, c, "A.discount", []string{"java", "-cp", "out", "A"}, [3]string{
-		"[10, 90, x1, [], 59]", "[10, 100, x1, [], 59]", "[7, 100, // [x], [old], 59]",
-	})
+	checkProgram(t, "java.txtar", javaMain, compileJava, "java -XX:TieredStopAtLevel=1 -cp out A")
 }
 
 const fetchKotlin = `echo '<project><modelVersion>4.0.0</modelVersion><groupId>a</groupId><artifactId>a</artifactId><version>1</version>
@@ -53,15 +39,20 @@ func TestOldBodiesAndMarksRunInKotlin(t *testing.T) {
 	fixture.Need(t, "java", "javac", "mvn")
 	jars := fixture.Install(t, fetchKotlin)
 	library := filepath.Join(jars, "kotlin-stdlib-2.2.21.jar")
-	c := markertest.FromFiles(t, kotlinLanguage, kotlinMain)
-	c.Run(0, append([]string{"javac", "-J-XX:TieredStopAtLevel=1", "-d", "out"}, sourcesOf(c, ".java")...)...)
-	c.Run(0, append([]string{
-		"java", "-XX:TieredStopAtLevel=1", "-cp", filepath.Join(jars, "*"), "org.jetbrains.kotlin.cli.jvm.K2JVMCompiler",
-		"-no-stdlib", "-nowarn", "-cp", library, "-d", "out",
-	}, sourcesOf(c, ".kt")...)...)
-	checkRuns(t, c, "Cart.discount", []string{"java", "-cp", "out" + string(filepath.ListSeparator) + library, "shop.AKt"}, [3]string{
-		"[10, 90, 6, -2, x, 2, [], 100000, 56]", "[10, 100, 6, -2, x, 2, [], 100000, 56]", "[7, 100, 4, 2, X  // 1, 1, [old], 100001, 56]",
-	})
+	compile := fmt.Sprintf("java -XX:TieredStopAtLevel=1 -cp '%s/*' org.jetbrains.kotlin.cli.jvm.K2JVMCompiler -no-stdlib -cp '%s' -d out src", jars, library)
+	checkProgram(t, "kotlin.txtar", kotlinMain, compileJava+"; "+compile, fmt.Sprintf("java -XX:TieredStopAtLevel=1 -cp 'out:%s' shop.AKt", library))
+}
+
+// fate says what becomes of an old body: "" if it is placed, "rebuilt" or "misfit".
+func fate(t *testing.T, path, old, today string) string {
+	t.Helper()
+	switch (markertest.Project{Language: languageOf(path), Archive: "-- " + path + " --\n«" + old + "¦" + today + "»\n"}).Refusal(t, path) {
+	case "":
+		return ""
+	case source.Misfit:
+		return "misfit"
+	}
+	return "rebuilt"
 }
 
 func TestOldBodiesThatDoNotFitInJava(t *testing.T) {
@@ -72,7 +63,7 @@ func TestOldBodiesThatDoNotFitInJava(t *testing.T) {
 		{"int f() { return 1; }", "long f() { return 1; }", "misfit"},
 		{"void f() throws E { g(); }", "void f() {}", "misfit"},
 		{"void f() { g(); } void g() {}", "void f() {}", "misfit"},
-		{"void f() { g(); } void g() {}", "void f() { g(1); } void g(int a) {}", "misfit"},
+		{"void g() {} void f() { g(); }", "void g(int a) {} void f() { g(1); }", "misfit"},
 		{"int n; void f() { n++; }", "void f() {}", "misfit"},
 		{"int n; void f() { int n = 0; n++; }", "void f() {}", ""},
 		{"A() {}", "final int n; A() { n = 1; }", "misfit"},
@@ -82,9 +73,9 @@ func TestOldBodiesThatDoNotFitInJava(t *testing.T) {
 		{"void f() { g(\"\"\"\n a\"\"\"); }", "void f() {}", "rebuilt"},
 		{"void f(int a) { a++; }", "void f(int a) { g(() -> a); }", "rebuilt"},
 	} {
-		assert.Equal(t, c[2], markertest.Refusal(t, javaLanguage, javaMain, "class A { "+c[0]+" }", "class A { "+c[1]+" }"), c[0])
+		assert.Equal(t, c[2], fate(t, javaMain, "class A { "+c[0]+" }", "class A { "+c[1]+" }"), c[0])
 	}
-	assert.Equal(t, "misfit", markertest.Refusal(t, javaLanguage, javaMain,
+	assert.Equal(t, "misfit", fate(t, javaMain,
 		"package a.b; import a.c.Gone; class A { void f() { Gone.g(); } }", "package a.b; class A { void f() {} }"))
 }
 
@@ -96,8 +87,8 @@ func TestOldBodiesThatDoNotFitInKotlin(t *testing.T) {
 		{"fun f(): Int = 1", "fun f(): Int? = 1", "misfit"},
 		{"fun f() {}", "suspend fun f() {}", "misfit"},
 		{"fun f() { g() }\nfun g() {}", "fun f() {}", "misfit"},
-		{"fun f() { g() }\nfun g() {}", "fun f() { g(1) }\nfun g(a: Int) {}", "misfit"},
-		{"fun f() { g() }\nfun g() {}", "fun f() { g(1) }\nfun g(a: Int = 0) {}", ""},
+		{"fun g() {}\nfun f() { g() }", "fun g(a: Int) {}\nfun f() { g(1) }", "misfit"},
+		{"fun g() {}\nfun f() { g() }", "fun g(a: Int = 0) {}\nfun f() { g(1) }", ""},
 		{"fun f() = P(1)\nclass P(val a: Int)", "fun f() = P(1, 2)\nclass P(val a: Int, val b: Int)", "misfit"},
 		{"class A {\ninit { g() }\n}", "class A {\nval n: Int\ninit { n = 1 }\n}", "misfit"},
 		{"fun f(a: Int = 1) {}", "fun f(a: Int = 2) {}", "rebuilt"},
@@ -105,7 +96,7 @@ func TestOldBodiesThatDoNotFitInKotlin(t *testing.T) {
 		{"fun f(): Int { return 1 }", "fun f() = 2", "rebuilt"},
 		{"fun f() { g(\"\"\"\n a\"\"\") }", "fun f() {}", "rebuilt"},
 	} {
-		assert.Equal(t, c[2], markertest.Refusal(t, kotlinLanguage, kotlinMain, c[0]+"\n", c[1]+"\n"), c[0])
+		assert.Equal(t, c[2], fate(t, kotlinMain, c[0]+"\n", c[1]+"\n"), c[0])
 	}
 }
 

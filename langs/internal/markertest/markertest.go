@@ -30,7 +30,7 @@ type Language interface {
 }
 
 // The ranges of ids above those of guards.
-const firstOld, allOld, firstMark = 1000, 2000, 3000
+const firstOld, allOld, firstMark, firstSwitch = 1000, 2000, 3000, 4000
 
 var versions = regexp.MustCompile(`(?s)«(.*?)¦(.*?)»`)
 
@@ -38,6 +38,8 @@ var versions = regexp.MustCompile(`(?s)«(.*?)¦(.*?)»`)
 type Project struct {
 	Language            Language
 	Archive, Build, Run string
+	// Mutator, if set, has its switches put in too.
+	Mutator source.Mutator
 }
 
 // lay writes one version of the project, "$1" for the old and "$2" for the new.
@@ -94,6 +96,13 @@ func (p Project) instrument(t *testing.T, path string) (*source.Tree, source.Fil
 	t.Helper()
 	tree := p.lay(t, "$2")
 	job := Everything(t, p.Language, tree, path, p.lay(t, "$1").Read(path), tree.Read(path))
+	if p.Mutator != nil {
+		mutations, err := p.Mutator.Mutations(tree, path, job.Content)
+		require.NoError(t, err)
+		for i, mutation := range mutations {
+			job.Switches = append(job.Switches, source.NewSwitch(firstSwitch+2*i, firstSwitch+2*i+1, mutation))
+		}
+	}
 	done, err := p.Language.Instrument(source.Job{Tree: tree, Root: tree.Root, State: tree.Root, Files: []source.FileJob{job}})
 	require.NoError(t, err)
 	return tree, job, done
@@ -127,6 +136,18 @@ func (p Project) CheckMarks(t *testing.T, path string) {
 	job, _, run := p.guarded(t, path)
 	output, hits := run(0)
 	assert.Equal(t, p.plain(t, "$2"), output)
+	checkHits(t, job, hits)
+}
+
+// CheckBoth does the work of CheckMarks and CheckOldBodies with fewer builds, for a slow compiler.
+func (p Project) CheckBoth(t *testing.T, path string) {
+	t.Helper()
+	job, hits := p.checkOldBodies(t, path)
+	checkHits(t, job, hits)
+}
+
+func checkHits(t *testing.T, job source.FileJob, hits trial.Hits) {
+	t.Helper()
 	lines := strings.Split(string(job.Content), "\n")
 	lineAt := func(offset int) string { return lines[bytes.Count(job.Content[:offset], []byte("\n"))] }
 	var unrun, handlers []string
@@ -151,9 +172,15 @@ func (p Project) CheckMarks(t *testing.T, path string) {
 // The word "bygone" must not be readable in the guarded file.
 func (p Project) CheckOldBodies(t *testing.T, path string) {
 	t.Helper()
+	p.checkOldBodies(t, path)
+}
+
+// checkOldBodies returns the hits of the run with no switch on.
+func (p Project) checkOldBodies(t *testing.T, path string) (source.FileJob, trial.Hits) {
+	t.Helper()
 	job, guarded, run := p.guarded(t, path)
 	assert.NotContains(t, string(guarded), "bygone")
-	today, _ := run(0)
+	today, todaysHits := run(0)
 	assert.Equal(t, p.plain(t, "$2"), today)
 	before, hits := run(allOld)
 	assert.Equal(t, p.plain(t, "$1"), before)
@@ -166,6 +193,7 @@ func (p Project) CheckOldBodies(t *testing.T, path string) {
 			assert.Contains(t, hits, guard.ID, guard.Function.Qualified)
 		}
 	}
+	return job, todaysHits
 }
 
 // Refusal returns why the old body of the last edited function of a file is left out.

@@ -1,36 +1,39 @@
 package rust
 
 import (
-	"path/filepath"
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"gutcheck/internal/fixture"
+	"gutcheck/internal/source"
 	"gutcheck/internal/steps"
 	"gutcheck/langs/internal/markertest"
 )
 
 func TestOldBodiesAndMarksRun(t *testing.T) {
 	fixture.Need(t, "rustc")
-	c := markertest.FromFiles(t, Language{}, lib)
-	program := filepath.Join(c.Root, "tests.exe")
-	c.Run(0, "rustc", "--edition=2021", "--cap-lints=warn", "--test", "-o", program, lib)
+	archive, err := os.ReadFile("testdata/marks.txtar")
+	require.NoError(t, err)
+	markertest.Project{
+		Language: Language{}, Mutator: Language{}, Archive: string(archive),
+		Build: "rustc --edition=2021 --test -o tests.exe " + lib, Run: "./tests.exe --nocapture | grep '<'",
+	}.CheckBoth(t, lib)
+}
 
-	printed, hits := c.Run(0, program, "--nocapture")
-	assert.Contains(t, printed, `<1 90 "" None 0 [2] 75>`)
-	c.CheckMarks(hits)
-
-	printed, hits = c.Run(c.Old["discount"], program, "--nocapture")
-	assert.Contains(t, printed, `<1 100 "" None 0 [2] 75>`)
-	assert.Contains(t, hits, c.Old["discount"])
-	assert.NotContains(t, hits, markertest.All)
-
-	printed, hits = c.Run(markertest.All, program, "--nocapture")
-	assert.Contains(t, printed, `<2 100 "a b\\\nc // d1" Some(2) 1 [1] 75>`)
-	assert.Contains(t, hits, markertest.All)
-	assert.NotContains(t, hits, c.Old["discount"])
+// fate says what becomes of an old body: "" if it is placed, "rebuilt" or "misfit".
+func fate(t *testing.T, old, today string) string {
+	t.Helper()
+	switch (markertest.Project{Language: Language{}, Archive: "-- " + lib + " --\n«" + old + "¦" + today + "»\n"}).Refusal(t, lib) {
+	case "":
+		return ""
+	case source.Misfit:
+		return "misfit"
+	}
+	return "rebuilt"
 }
 
 func TestOldBodiesThatDoNotFit(t *testing.T) {
@@ -42,7 +45,7 @@ func TestOldBodiesThatDoNotFit(t *testing.T) {
 		{"fn f() { g() } fn g() {}", "fn f() {}", "misfit"},
 		{"fn f() { let g = 1; h(g) } fn g() {}", "fn f() {}", ""},
 		{"fn f() { g() } fn g() {}", "use a::g; fn f() { g(); g() }", ""},
-		{"fn f() { g() } fn g() {}", "fn f() { g(1) } fn g(a: u8) {}", "misfit"},
+		{"fn g() {} fn f() { g() }", "fn g(a: u8) {} fn f() { g(1) }", "misfit"},
 		{"fn f() { Vec::new(); } impl S { fn new() {} }", "fn f() {}", ""},
 		{"struct S { a: u8 } impl S { fn f() -> Self { Self { a: 1 } } }", "struct S { a: u8, b: u8 } impl S { fn f() -> Self { g() } }", "misfit"},
 		{"enum E { A } fn f(e: E) { match e { E::A => {} } }", "enum E { A, B } fn f(e: E) {}", "misfit"},
@@ -53,7 +56,7 @@ func TestOldBodiesThatDoNotFit(t *testing.T) {
 		{"fn f((a, b): (u8, u8)) {}", "fn f((b, a): (u8, u8)) {}", "rebuilt"},
 		{"const N: u8 = f(); const fn f() -> u8 { 1 }", "const N: u8 = f(); const fn f() -> u8 { 2 }", "rebuilt"},
 	} {
-		assert.Equal(t, c[2], markertest.Refusal(t, Language{}, lib, c[0], c[1]), c[0])
+		assert.Equal(t, c[2], fate(t, c[0], c[1]), c[0])
 	}
 }
 

@@ -2,6 +2,7 @@ package kotlin
 
 import (
 	"bytes"
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -45,11 +46,11 @@ func oneLine(content []byte, body *syntax.Node, span source.Span, labelled map[i
 		above, below := code[max(span.Start, last-8):last], code[next:]
 		switch {
 		case !bytes.Contains(content[at:next], []byte("\n")), len(above) == 0, len(below) == 0:
-		case ends[last] && starts[next] && (elseEntry.Match(below) || !goesOn.Match(below) && !closes.Match(below) && below[0] != '{'):
-			flat.WriteByte(';')
+		case ends[last] != "" && starts[next] && (elseEntry.Match(below) || !goesOn.Match(below) && !closes.Match(below) && below[0] != '{'):
+			flat.WriteString(ends[last])
 		default:
 			inBrackets := len(open) > 0 && open[len(open)-1] != '{'
-			ok = !ends[last] || !starts[next]
+			ok = ends[last] == "" || !starts[next]
 			ok = ok && (inBrackets || awaitsMore.Match(above) || goesOn.Match(below) || closes.Match(below) || starts[next] && code[last-1] == ')')
 		}
 		flat.WriteByte(' ')
@@ -68,9 +69,9 @@ func nest(open []byte, c byte) []byte {
 	return open
 }
 
-// layout finds where statements end, where they and branches start, and the end of each comment by its start.
-func layout(body *syntax.Node) (ends, starts map[int]bool, comments map[int]int, ok bool) {
-	ends, starts, comments, ok = map[int]bool{}, map[int]bool{}, map[int]int{}, true
+// layout finds where statements end and with what, where they and branches start, and the end of each comment by its start.
+func layout(body *syntax.Node) (ends map[int]string, starts map[int]bool, comments map[int]int, ok bool) {
+	ends, starts, comments, ok = map[int]string{}, map[int]bool{}, map[int]int{}, true
 	body.Walk(func(n *syntax.Node) bool {
 		switch {
 		case n.IsComment():
@@ -80,7 +81,12 @@ func layout(body *syntax.Node) (ends, starts map[int]bool, comments map[int]int,
 		case n.Is("control_structure_body"):
 			starts[n.Span.Start] = true
 		case n.Is("when_entry"), n.Named && n.Parent.Is("statements", "class_body"):
-			starts[n.Span.Start], ends[lastToken(n)] = true, !n.Is("label", "annotation")
+			starts[n.Span.Start] = true
+			if n.Is("function_declaration") && n.Parent.Is("statements") {
+				ends[lastToken(n)] = ";;;" // the compiler counts up to two as part of the function
+			} else if !n.Is("label", "annotation") {
+				ends[lastToken(n)] = cmp.Or(ends[lastToken(n)], ";")
+			}
 		}
 		return !n.Is("string_literal")
 	})
