@@ -83,7 +83,7 @@ func layout(body *syntax.Node) (ends map[int]string, starts map[int]bool, commen
 		case n.Is("when_entry"), n.Named && n.Parent.Is("statements", "class_body"):
 			starts[n.Span.Start] = true
 			if n.Is("function_declaration") && n.Parent.Is("statements") {
-				ends[lastToken(n)] = ";;;" // the compiler counts up to two as part of the function
+				ends[lastToken(n)] = "; ; ;" // the compiler counts up to two as part of the function
 			} else if !n.Is("label", "annotation") {
 				ends[lastToken(n)] = cmp.Or(ends[lastToken(n)], ";")
 			}
