@@ -1,14 +1,16 @@
 'use strict';
 
 const assert = require('node:assert/strict');
-const { mkdtempSync, readFileSync, rmSync } = require('node:fs');
+const { mkdtempSync, readFileSync, rmSync, writeFileSync } = require('node:fs');
 const { tmpdir } = require('node:os');
 const path = require('node:path');
 const { after, test } = require('node:test');
-const { Recorder } = require('../recorder.cjs');
 
 const root = mkdtempSync(path.join(tmpdir(), 'recorder-'));
 after(() => rmSync(root, { recursive: true, force: true }));
+const jobPath = (process.env.GUTCHECK_JOB = path.join(root, 'job.json'));
+const { currentJob } = require('../job.cjs');
+const { Recorder } = require('../recorder.cjs');
 
 const guards = require.resolve('../../../../../internal/jsruntime/js/index.cjs');
 const nowhere = () => undefined;
@@ -16,7 +18,8 @@ let jobs = 0;
 
 /** @param {object} [asked] the fields of the job that matter */
 function open(asked) {
-  const job = /** @type {any} */ ({ root, guards, folder: root, events: path.join(root, `events-${++jobs}`), ...asked });
+  writeFileSync(jobPath, JSON.stringify({ root, guards, folder: root, events: path.join(root, `events-${++jobs}`), ...asked }));
+  const job = currentJob();
   const lines = () => readFileSync(job.events, 'utf8').trim().split('\n');
   /** @param {string} type */
   const events = (type) => lines().map((line) => JSON.parse(line)).filter(({ gutcheck }) => gutcheck === type);

@@ -28,7 +28,7 @@ def _report(outcome: str, text: str = "", **more: object) -> SimpleNamespace:
 def test_an_error_gives_a_status() -> None:
     """Only an assertion fails a test, and running out of time or memory is no evidence."""
     failure = pytest.fail.Exception
-    errors = [AssertionError(), failure("no"), KeyError(), failure("Timeout"), MemoryError()]
+    errors = [AssertionError(), failure("no"), KeyError(), failure("Timeout >1.0s"), MemoryError()]
     assert [status_of(error, set()) for error in errors] == ["failed", "failed", "crashed", "timeout", ""]
 
 
