@@ -28,6 +28,7 @@ func (r *reader) check(node *Node) *value {
 	}
 	r.asserts = true
 	switch {
+	case node.Assert == Truthy && len(operands) == 1 && noteNotNull(node, operands[0]):
 	case node.Assert == Truthy && len(operands) == 1:
 		r.holds(operands[0], true)
 	case node.Assert == Equal && len(operands) == 2:
@@ -63,7 +64,7 @@ func (r *reader) noteEffectCheck(checked *value) {
 	var about []string
 	canFail := len(checked.sources) == 0
 	for _, source := range checked.sources {
-		about, canFail = append(about, source.name), canFail || source.Ways&(Checked|TruthTested|ErrorWanted) != 0
+		about, canFail = append(about, source.name), canFail || source.Ways&(Checked|TruthTested|ErrorWanted|FieldTested) != 0
 	}
 	for _, earlier := range r.sites {
 		if !canFail || slices.Contains(checked.sources, earlier) {

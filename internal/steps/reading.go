@@ -16,6 +16,8 @@ const (
 	Checked                      // anything else that can fail
 	// InputChecked means that a later assertion inspects what the call was given, rather than what it returned.
 	InputChecked
+	// FieldTested means that the fields in Use.NotNull are tested for not being null.
+	FieldTested
 )
 
 // Only reports whether the set is not empty and has no way outside allowed.
@@ -26,6 +28,8 @@ type Use struct {
 	Ways Way
 	// Through names the methods and properties used on the result, and PassedTo the calls that it is given to.
 	Through, PassedTo []string
+	// NotNull names the fields of the result that are required not to be null.
+	NotNull []string
 	// LaterChecks holds, for each later assertion on something else, the names that it calls or reads.
 	LaterChecks [][]string
 	// Callee is the first call's callee as written, such as "cart.total". Called is false for a property.
@@ -44,6 +48,7 @@ func (u *Use) Add(other Use) {
 	u.DistinctCalls += other.DistinctCalls
 	u.KeepsValue = u.KeepsValue || other.KeepsValue
 	u.Through = union(u.Through, other.Through)
+	u.NotNull = union(u.NotNull, other.NotNull)
 	u.PassedTo = union(u.PassedTo, other.PassedTo)
 	u.LaterChecks = append(slices.Clip(u.LaterChecks), other.LaterChecks...)
 	if !u.Called && (other.Called || u.Callee == "") {

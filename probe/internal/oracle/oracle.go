@@ -64,7 +64,7 @@ func MayBeEmpty(sources *catalog.Catalog, written catalog.Written) bool {
 
 // mayBeEmpty is the cheap first test of a use: most are ruled out without looking at another file.
 func mayBeEmpty(reading steps.Reading, use steps.Use) bool {
-	return !reading.Asserts || (use.Ways.Only(emptyWays) && use.Ways != steps.ErrorGuarded)
+	return !reading.Asserts || (use.Ways.Only(emptyWays|steps.FieldTested) && use.Ways != steps.ErrorGuarded)
 }
 
 // Read says what a test's source does with a function whose guard saw the given hit.
@@ -74,6 +74,7 @@ func Read(sources *catalog.Catalog, written catalog.Written, function *source.Fu
 	}
 	reading, path := sources.Reading(written.Document, written.Test), written.Document.Path
 	use, direct := useOf(sources, written, function)
+	use.Ways = settleFields(sources, written, function, use)
 	s := Oracle{
 		CallsIt:        direct,
 		ChecksResult:   use.Ways&^steps.InputChecked != 0,

@@ -38,6 +38,7 @@ func TestWiderShapes(t *testing.T) {
 			"js const { container } = render(<Fee total={1} />); expect(container).toBeTruthy()",
 			"js const view = render(<Fee>a</Fee>); expect(view.container).toBeDefined()",
 			"js const { result } = renderHook(() => fee(1)); expect(result.current).toBeDefined()",
+			"js const r = fee(1); expect(r).toBeDefined(); expect(r.due).not.toBeNull()",
 			"js:loadsTheFee expect(fee(1)).toBeDefined()",
 		},
 		result.SelfComparison: {
@@ -60,6 +61,8 @@ func TestWiderShapes(t *testing.T) {
 			"py out = Path('a')\nfee(1)\nassert not out.exists()", "py fee(1)\nassert self.seen == []",
 			"py seen = []\nwith patch('a.b', seen.append):\n    fee(1)\nassert seen == []",
 			"go var b strings.Builder\nout = &b\nfee(1)\nassert.Empty(t, b)",
+			"js const r = fee(1); expect(r).toBeDefined(); expect(r.owner).not.toBeNull()", "js expect(fee(1).due).not.toBeNull()",
+			"js const r = fee(1); expect(r).toBeDefined(); expect(r.due).toBeDefined()",
 			"js expect(fee(1).length).toBeGreaterThan(0)", "js assert.ok(fee(1).ok || !fee(1).ok)", "go if len(fee(1)) <= 0 { t.Fail() }",
 			"js const { container } = render(<Fee />); expect(container.firstChild).toBeTruthy()",
 			"js const { getByText } = render(<Fee />); getByText('a')", "js render(<Fee />); expect(screen.queryByText('a')).toBeNull()",

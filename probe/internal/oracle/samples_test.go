@@ -17,7 +17,7 @@ import (
 // projects hold a changed function fee, an unchanged one, and a test file with a place for a name and a body.
 var projects = map[string]struct{ source, code, tests, frame string }{
 	"js": {
-		"src/fees.js", "export const RATES = [1];\nexport function fee(total) { return [total >= 100 ? 0 : 499]; }\nexport function other(x) { return x; }\n", "test/fees.test.jsx",
+		"src/fees.js", "export const RATES = [1];\nexport function fee(total) { return { due: total * 2, owner: find(total), big: total >= 100 }; }\nexport function other(x) { return x; }\n", "test/fees.test.jsx",
 		"import assert from 'node:assert';\nimport fs, { readFileSync } from 'node:fs';\nimport { expect, test, vi } from 'vitest';\nimport { render, renderHook, screen } from '@testing-library/react';\n" +
 			"import * as fees from '../src/fees.js';\nimport { fee, fee as Fee, other, RATES } from '../src/fees.js';\nconst LIMIT = 100;\nlet shared;\n" +
 			"function copy(total) { return total >= LIMIT ? 0 : 499; }\ntest('%s', async (t) => {\n%s\n});\n",
