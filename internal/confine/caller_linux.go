@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -25,12 +26,17 @@ func (r *request) descriptor(argument int) string {
 
 // read returns up to size bytes of the caller's memory.
 func (r *request) read(address uint64, size int) ([]byte, error) {
+	content := make([]byte, size)
+	into := unix.Iovec{Base: unsafe.SliceData(content), Len: uint64(size)}
+	if n, err := unix.ProcessVMReadv(int(r.thread), []unix.Iovec{into}, []unix.RemoteIovec{{Base: uintptr(address), Len: size}}, 0); err == nil {
+		return content[:n], nil
+	}
+	// Some containers forbid that call. This way is slower.
 	memory, err := unix.Open(r.proc("/mem"), unix.O_RDONLY|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return nil, errHidden
 	}
 	defer func() { _ = unix.Close(memory) }()
-	content := make([]byte, size)
 	n, err := unix.Pread(memory, content, int64(address))
 	if err != nil {
 		return nil, unix.EFAULT

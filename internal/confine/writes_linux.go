@@ -22,7 +22,7 @@ var (
 	// notOnDisk matches a process's own settings, and what a descriptor of a pipe or of memory leads to.
 	notOnDisk = regexp.MustCompile(`^(/proc/\d+/|/memfd:|[^/])`)
 	// attachSocket is where a JVM listens for an agent, as mocking libraries need, whatever TMPDIR says.
-	attachSocket = regexp.MustCompile(`^/tmp/\.java_pid\d+(\.tmp)?$`)
+	attachSocket = regexp.MustCompile(`^/tmp/\.java_pid(\d+)(\.tmp)?$`)
 	// doneWithout matches what runtimes try to write and do as well without.
 	doneWithout = regexp.MustCompile(`/(__pycache__|hsperfdata_[^/]*|\.attach_pid\d+)(/|$)`)
 )
@@ -100,9 +100,9 @@ func (s *supervisor) writable(asked *request, path string) bool {
 		entry, _, _ := strings.Cut(inside, "/")
 		return s.claim(filepath.Join(sharedMemory, entry))
 	}
-	if attachSocket.MatchString(path) {
+	if match := attachSocket.FindStringSubmatch(path); match != nil {
 		// A killed JVM leaves its socket behind, and the next with its process id must replace it.
-		return s.claim(path) || exists(asked.proc("/task/"+strings.Trim(path, "/tmp.java_id")))
+		return s.claim(path) || exists(asked.proc("/task/"+match[1]))
 	}
 	return slices.ContainsFunc(s.rules.caches, func(c cache) bool {
 		return within(path, c.path) && (s.builds || asked.isTool(c.tool) && (!c.tool.hostsTests || s.mutants.Load() == 0))
