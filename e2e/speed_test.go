@@ -179,6 +179,48 @@ func BenchmarkTwentyFunctions(b *testing.B) {
 	})
 }
 
+// commitWrongFees makes a base in which each function and its test have another result than in the working tree.
+func (p *feeProject) commitWrongFees() {
+	right := slices.Clone(p.fees)
+	for i := range p.fees {
+		p.fees[i].Limit, p.fees[i].Want = 50, 200
+	}
+	p.edit(0)
+	p.Shell("git add -A && git -c gc.auto=0 commit -q -m fees && git tag -f base")
+	p.fees = right
+}
+
+// timePinned requires every function's edit to be pinned, and every test to pin one.
+func (p *feeProject) timePinned() time.Duration {
+	report, elapsed := p.probe()
+	for _, row := range report.Changes {
+		require.Equal(p.b, new(true), row.ChangePinned, row.Function)
+	}
+	require.Len(p.b, report.Tests, len(p.fees))
+	for _, row := range report.Tests {
+		require.EqualValues(p.b, "pins", row.Status, row.Name)
+	}
+	return elapsed
+}
+
+// BenchmarkTwentyEditedFunctions times a diff that edits each function and its test, beside one plain run of those tests.
+func BenchmarkTwentyEditedFunctions(b *testing.B) {
+	eachRunner(b, func(b *testing.B, runner string) {
+		p, times := newFeeProject(b, runner, 20), timings{}
+		p.commitWrongFees()
+		p.edit(20)
+		p.timeFloor()
+		p.timePinned()
+		for b.Loop() {
+			p.edit(20)
+			times.add("floor", p.timeFloor())
+			times.add("probe", p.timePinned())
+		}
+		times.report(b)
+		b.ReportMetric(times.median("probe")/times.median("floor"), "probe/floor")
+	})
+}
+
 // BenchmarkTwoHundredFunctions compares a diff of 200 functions with one of 20.
 func BenchmarkTwoHundredFunctions(b *testing.B) {
 	eachRunner(b, func(b *testing.B, runner string) {
