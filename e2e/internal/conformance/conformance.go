@@ -85,6 +85,7 @@ func checkCase(t *testing.T, repo *fixture.Repo, flags ...string) {
 
 func checkRows(t *testing.T, expected []string, rows []probe.Change) {
 	t.Helper()
+	rows = slices.Clone(rows)
 	for _, line := range expected {
 		want := words(line)
 		i := slices.IndexFunc(rows, func(row probe.Change) bool {

@@ -40,6 +40,7 @@ func TestOldBodiesThatAreRefused(t *testing.T) {
 		"func F() «¦error» { panic(1) }":                                                source.Misfit,
 		"«const n = 1¦»\nfunc F() int { return «n¦1» }":                                 source.Misfit,
 		"type T struct{ «a¦b» int }\nfunc (t T) F() int { return t.«a¦b» }":             source.Misfit,
+		"var n = «1¦1.5»\nfunc F() int { return «n¦int(n)» }":                           source.Misfit,
 		"func g(«¦int») {}\nfunc F() { g(«¦1») }":                                       source.Misfit,
 		"func F() { «n := 1;¦» g := func() int { return «n¦1» }; g() }":                 source.Misfit,
 		"type T int\nfunc (t «T¦*T») F() {}":                                            kind,

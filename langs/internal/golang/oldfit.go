@@ -90,7 +90,9 @@ func (f *file) watchesFrames() bool {
 	})
 }
 
-var lostName = regexp.MustCompile(`^undefined: | undefined \(type |^unknown field |^(not enough|too many) arguments |^assignment mismatch`)
+// sureComplaint matches the errors that do not come from a package being unknown.
+var sureComplaint = regexp.MustCompile(`^undefined: | undefined \(type |^unknown field |^(not enough|too many) arguments |^assignment mismatch|` +
+	`mismatched types|^cannot (use|convert) [^:]*$`)
 
 // checkInPlace type-checks a version of the function in today's package, with every other package unknown. That
 // takes milliseconds, where the compiler would take a whole build. It returns the names of the imports in use.
@@ -119,7 +121,7 @@ func (f function) checkInPlace(version function) (used, complaints []string) {
 			return types.NewPackage(imported, usualName(imported)), errors.ErrUnsupported
 		}),
 		Error: func(err error) {
-			if found, ok := errors.AsType[types.Error](err); ok && start <= found.Pos && found.Pos < end && lostName.MatchString(found.Msg) {
+			if found, ok := errors.AsType[types.Error](err); ok && start <= found.Pos && found.Pos < end && sureComplaint.MatchString(found.Msg) && !strings.Contains(found.Msg, "invalid type") {
 				complaints = append(complaints, found.Msg)
 			}
 		},
