@@ -158,10 +158,10 @@ func (f *file) insertMarks(edits *source.Edits, marks []source.Mark, refused map
 	o := f.blockTree()
 	for id, block := range o.grammar().Marked(o.root, marks, refused) {
 		hit := expand("@.Switch(%d); ", id)
-		switch first := block.First; {
-		case first == nil:
+		switch first := block.First; first {
+		case nil:
 			edits.Insert(block.Body.Span.Start+1, hit)
-		case first == block.Body: // else if
+		case block.Body: // else if
 			edits.Wrap(first.Span, "{ "+hit, " }")
 		default:
 			start, ok := o.entrance(first)
