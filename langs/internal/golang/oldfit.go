@@ -133,7 +133,19 @@ func (f function) checkInPlace(version function) (used, complaints []string) {
 			used = append(used, name.Name)
 		}
 	}
+	if len(complaints) > 0 && slices.ContainsFunc(p.files, embedsImportedType) {
+		complaints = slices.DeleteFunc(complaints, func(complaint string) bool { return strings.Contains(complaint, " undefined (type ") })
+	}
 	return used, complaints
+}
+
+// embedsImportedType reports whether a type of the file may have members that the check cannot see.
+func embedsImportedType(f *file) bool {
+	isImported := func(field *ast.Field) bool {
+		return len(field.Names) == 0 && is[*ast.SelectorExpr](uninstantiated(pointee(field.Type)))
+	}
+	return slices.ContainsFunc(all[*ast.StructType](f.syntax), func(s *ast.StructType) bool { return slices.ContainsFunc(s.Fields.List, isImported) }) ||
+		slices.ContainsFunc(all[*ast.InterfaceType](f.syntax), func(i *ast.InterfaceType) bool { return slices.ContainsFunc(i.Methods.List, isImported) })
 }
 
 func withoutBodies(whole *ast.File, keep func(ast.Decl) bool) *ast.File {
