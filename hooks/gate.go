@@ -71,7 +71,8 @@ func (g Gate) command(program, verb string) string {
 }
 
 func (g Gate) briefing(t *task.Task, program string) string {
-	words := "gutcheck checks your tests when you finish: it breaks each function that you changed, and a test that does not notice is hollow. " +
+	words := "gutcheck checks your tests when you finish: it runs them on the old code and breaks each function that you changed. " +
+		"A test that cannot notice is hollow, and the test of a fix should fail on the old code. " +
 		"Assert real results, and do not delete, skip or weaken a test to get past it.\n" +
 		fmt.Sprintf("Check your work as you go with `%s`, which prints a card for each thing to repair.", g.command(program, "check"))
 	if t.Start.Strict {

@@ -3,6 +3,7 @@ package probe
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"path/filepath"
 
 	"gutcheck/internal/buildinfo"
@@ -60,6 +61,9 @@ func (o Options) storeFor(in *scope.Inputs) *evidence.Store {
 
 func (o Options) replayFlags(in *scope.Inputs) []string {
 	var flags []string
+	if in.Base != "" {
+		flags = append(flags, fmt.Sprintf("--since=%.12s", in.Base))
+	}
 	for _, flag := range [][2]string{
 		{"runner", o.Runner}, {"build-command", o.BuildCommand}, {"test-command", o.TestCommand},
 		{"check-command", o.CheckCommand}, {"junit-xml", o.JUnitXML},

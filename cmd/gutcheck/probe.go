@@ -23,7 +23,7 @@ import (
 func init() {
 	register(command{
 		args:    "[path]",
-		summary: "tell, for each changed function, whether any test notices when it is broken",
+		summary: "tell whether the changed tests test the change, and whether any test notices a broken function",
 		details: `
   gutcheck --since origin/main        probe what this branch changed, committed or not
   gutcheck --explain src/cart.js:12   show the receipt for one function or test
@@ -120,8 +120,8 @@ func runExplain(ctx context.Context, c *call, cfg config.Config, out *output, pl
 	result, err := runProbe(ctx, c, cfg)
 	switch {
 	case err != nil:
-	case len(result.Changes)+len(result.Hollow)+len(result.Failing)+len(result.OtherFailing) == 0:
-		err = fmt.Errorf("there is no receipt for %s: give a line of a function, or of a test that calls one of the project's", place)
+	case len(result.Changes)+len(result.Tests)+len(result.Hollow)+len(result.Failing)+len(result.OtherFailing) == 0:
+		err = fmt.Errorf("there is no receipt for %s: give a line of a function or a test that is not excluded", place)
 	case out.format == "text":
 		err = out.deliver(c, cfg, report.Summary(result), func(w io.Writer, style report.Style) error { return report.Explain(w, result, style) })
 	default:

@@ -21,6 +21,7 @@ func init() {
 
 func setupVerify(flags *pflag.FlagSet) action {
 	settings := runFlags(flags)
+	since := flags.String("since", "", "compare with `REF`, for a test or an unpinned function (default: as the last probe did)")
 	return func(ctx context.Context, c *call) (int, error) {
 		id, repo, err := findingArgs(ctx, c)
 		if err != nil {
@@ -30,6 +31,7 @@ func setupVerify(flags *pflag.FlagSet) action {
 		if err != nil {
 			return exitError, err
 		}
+		cfg.Options.Since = *since
 		stop := showProgress(c.stderr, &cfg)
 		verification, err := check.Verify(ctx, cfg.Options, id)
 		stop()

@@ -29,6 +29,7 @@ func Run(ctx context.Context, options probe.Options) (probe.Report, error) {
 	if err == nil && !narrowed(options) && report.Complete {
 		remember(repo, options, report)
 	}
+	keepTestInFocus(options, &report)
 	if decisions.Apply(&report); err != nil {
 		return report, errors.Join(err, stuck)
 	}

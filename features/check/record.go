@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 
 	"gutcheck/features/settle"
 	"gutcheck/internal/git"
@@ -81,6 +82,25 @@ func Recorded(ctx context.Context, options probe.Options) (report probe.Report, 
 	}
 	decisions.Apply(&last)
 	return last, true, nil
+}
+
+// recordedBase returns the base of a last report in which the id is a changed test, or a proven function whose edit is
+// not checked. Without that base, a probe would not see the same finding.
+func recordedBase(repo git.Repo, id string) string {
+	isTest := func(test probe.ChangedTest) bool { return test.ID == id }
+	isEdit := func(c probe.Change) bool {
+		return c.ID == id && c.Status == probe.Proven && (c.Unpinned() || len(c.UnrunLines) > 0)
+	}
+	folder := filepath.Dir(recordPath(repo))
+	files, _ := os.ReadDir(folder)
+	for _, file := range files {
+		var last record
+		content, _ := os.ReadFile(filepath.Join(folder, file.Name()))
+		if json.Unmarshal(content, &last) == nil && (slices.ContainsFunc(last.Report.Tests, isTest) || slices.ContainsFunc(last.Report.Changes, isEdit)) {
+			return last.Report.Base
+		}
+	}
+	return ""
 }
 
 func parseRecord(content []byte, options probe.Options) (report probe.Report, covers bool) {

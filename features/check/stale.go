@@ -33,11 +33,14 @@ func staleIgnores(ctx context.Context, repo git.Repo, options probe.Options, res
 			return path.Join(result.Dir, test.File) == found.File && test.Line == found.Line
 		}
 		catches := func(change probe.Change) bool { _, caught := catcher(change, isIt); return caught }
+		sound := func(test probe.ChangedTest) bool {
+			return test.ID == entry.ID && (test.Status == probe.TestPins || test.Status == probe.TestCatches)
+		}
 		switch {
 		case errors.Is(err, probe.ErrUnknownID):
 			warnings = append(warnings, settle.Stale(entry, "its code is gone or was renamed"))
-		case err == nil && found.Kind == probe.FoundTest && slices.ContainsFunc(result.Changes, catches):
-			warnings = append(warnings, settle.Stale(entry, "the test is no longer hollow"))
+		case err == nil && found.Kind == probe.FoundTest && (slices.ContainsFunc(result.Tests, sound) || slices.ContainsFunc(result.Changes, catches)):
+			warnings = append(warnings, settle.Stale(entry, "the test is no longer hollow or idle"))
 		}
 	}
 	return warnings

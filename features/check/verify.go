@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"gutcheck/features/report"
+	"gutcheck/internal/git"
 	"gutcheck/internal/text"
 	"gutcheck/probe"
 )
@@ -20,9 +21,10 @@ type Verification struct {
 }
 
 // Verify probes the one function, test or line mutant with an id, whatever has been decided about it.
+// It compares with options.Since, or else with the base of the last report if the finding rests on that.
 // The error is for an unknown id, and for a probe that could not tell.
 func Verify(ctx context.Context, options probe.Options, id string) (Verification, error) {
-	options.Since, options.Files, options.Shard, options.Audit, options.Deep = "", nil, probe.Shard{}, "", false
+	options.Files, options.Shard, options.Audit, options.Deep = nil, probe.Shard{}, "", false
 	options.MaxProbes, options.MaxMutants = 0, 0
 	found, err := probe.Locate(ctx, options, id)
 	if err != nil {
@@ -30,12 +32,15 @@ func Verify(ctx context.Context, options probe.Options, id string) (Verification
 	}
 	options.Focus, options.Lines = found.Place, found.Kind == probe.FoundMutant
 	if options.Lines {
-		options.Mutant = id
+		options.Mutant, options.Since = id, ""
+	} else if repo, err := git.Open(ctx, options.Dir); err == nil && options.Since == "" {
+		options.Since = recordedBase(repo, id)
 	}
 	result, err := probe.Run(ctx, options)
 	if err != nil {
 		return Verification{}, err
 	}
+	keepTestInFocus(options, &result)
 	switch found.Kind {
 	case probe.FoundMutant:
 		return verifyMutant(result, id)
@@ -79,6 +84,10 @@ func verifyFunction(result probe.Report, id string) (Verification, error) {
 	}
 	change := result.Changes[at]
 	switch by, named := catcher(change, func(probe.Test) bool { return true }); {
+	case change.Status == probe.Proven && (change.Unpinned() || len(change.UnrunLines) > 0):
+	case change.Status == probe.Proven && change.PinnedBy != nil:
+		return fixed(id, "with the old body of "+change.Function, *change.PinnedBy), nil
+	case change.Status == probe.Proven && result.Base != "" && len(result.Failing)+len(result.OtherFailing) > 0: // it may be the one meant to pin it
 	case change.Status == probe.Proven && named:
 		return fixed(id, "when "+change.Function+" is gutted", by), nil
 	case change.Status == probe.Proven:
@@ -96,19 +105,21 @@ func verifyTest(result probe.Report, id string, found probe.Found) (Verification
 		unloadable := f.Rule == report.FailingTest && f.Place == probe.Place{File: found.File, Line: 1}
 		return f.ID == id || f.Place == found.Place || unloadable
 	}
-	if slices.ContainsFunc(report.Findings(result), own) {
+	var row probe.ChangedTest
+	if len(result.Tests) > 0 {
+		row = result.Tests[0]
+	}
+	switch {
+	case row.Status == probe.TestUnverifiable && row.Reason != probe.ReasonCrashOnly:
+		return Verification{}, errors.New(text.Line(fmt.Sprintf("%s is unverifiable (%s): %s %s", id, row.Reason, row.Evidence.Detail, row.Evidence.Advice)))
+	case slices.ContainsFunc(report.Findings(result), own):
 		return stillOpen(result, id, own), nil
+	case row.Status == probe.TestPins:
+		return fixed(id, "on the old code", row.Test), nil
+	case row.Status == probe.TestCatches && len(row.Evidence.Values) > 0:
+		return fixed(id, "when "+row.Evidence.Values[0].Function+" is gutted", row.Test), nil
 	}
-	for _, change := range result.Changes {
-		if by, caught := catcher(change, func(test probe.Test) bool { return test.Place == found.Place }); caught {
-			return fixed(id, "when "+change.Function+" is gutted", by), nil
-		}
-	}
-	unseen := text.Line(fmt.Sprintf("%q (%s:%d) is not hollow or failing, but it was not seen to catch a wrong result", found.Name, found.File, found.Line))
-	if len(result.Changes) == 0 {
-		return Verification{}, errors.New(unseen + ": it is skipped, or calls no function that can be gutted")
-	}
-	return Verification{Text: fmt.Sprintf("%s is still open. %s. Assert the exact result.", id, unseen)}, nil
+	return Verification{}, fmt.Errorf("%s was not judged: see whether gutcheck.toml excludes its file", id)
 }
 
 // catcher returns a test, among those that match, whose failure caught one of the function's wrong values.

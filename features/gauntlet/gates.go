@@ -61,19 +61,18 @@ func (in *inspection) keepOwnersDecisions(result *probe.Report) error {
 	if err != nil {
 		return err
 	}
-	decide := func(f *probe.Finding) {
+	decide := func(f *probe.Finding, status probe.TestStatus) {
 		ignore, ignored := ignores[f.ID]
-		_, inBaseline := baseline[f.ID]
-		if f.Settled = nil; inBaseline || (ignored && !ignore.Proposed) {
+		if f.Settled = nil; baseline.Excuses(f.ID, string(status)) || (ignored && !ignore.Proposed) {
 			f.Settled = &probe.Settlement{Kind: probe.Ignored}
 		}
 	}
 	for i := range result.Hollow {
-		decide(&result.Hollow[i].Finding)
+		decide(&result.Hollow[i].Finding, probe.TestHollow)
 	}
 	for _, tests := range [][]probe.FailingTest{result.Failing, result.OtherFailing} {
 		for i := range tests {
-			decide(&tests[i].Finding)
+			decide(&tests[i].Finding, probe.TestFailing)
 		}
 	}
 	return nil

@@ -22,7 +22,7 @@ func editFindings(r probe.Report, change probe.Change) []Finding {
 	}
 	if len(change.UnrunLines) > 0 {
 		f := of(UnrunLines, verifySince(r, change.ID))
-		f.Line, f.Message = change.UnrunLines[0], "No test runs the changed "+lineRanges(change.UnrunLines)+"."
+		f.Line, f.Message = change.UnrunLines[0], "No test runs the changed "+LineRanges(change.UnrunLines)+"."
 		found = append(found, f)
 	}
 	if change.IdentitySurvives != nil && *change.IdentitySurvives {
@@ -36,8 +36,8 @@ func showsUnpinned(change probe.Change) bool {
 	return change.Unpinned() && change.Status != probe.Untested && change.Status != probe.Hollow
 }
 
-// lineRanges words sorted line numbers, as in "lines 3-5, 9".
-func lineRanges(lines []int) string {
+// LineRanges words sorted line numbers, as in "lines 3-5, 9".
+func LineRanges(lines []int) string {
 	if len(lines) == 1 {
 		return fmt.Sprint("line ", lines[0])
 	}

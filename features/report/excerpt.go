@@ -13,6 +13,7 @@ import (
 // sourceLine is a line of an excerpt, with what was tried there.
 type sourceLine struct {
 	Number  int
+	Unrun   bool
 	Tokens  []token
 	Values  []probe.WrongValue
 	Mutants []probe.LineMutant

@@ -18,11 +18,24 @@ var statusColors = map[probe.Status]color.Attribute{
 	probe.Untested: color.FgYellow, probe.Unverifiable: color.FgBlue,
 }
 
+var testColors = map[probe.TestStatus]color.Attribute{
+	probe.TestPins: color.FgGreen, probe.TestCatches: color.FgGreen,
+	probe.TestIdle: color.FgBlue, probe.TestSkipped: color.FgBlue, probe.TestUnverifiable: color.FgBlue,
+}
+
 // Explain writes the receipt for everything in a report: the wrong values, each test's results, and how to replay them.
 func Explain(w io.Writer, r probe.Report, style Style) error {
 	s := &screen{Style: style}
+	for _, test := range r.Tests {
+		if test.Status != probe.TestHollow && test.Status != probe.TestFailing {
+			s.line()
+			s.heading(string(test.Status), testColors[test.Status], s.where(test.Place), test.Name, test.ID)
+			s.receipt(Finding{Finding: test.Finding, Message: test.Evidence.Detail, Advice: test.Evidence.Advice}, test.Evidence)
+		}
+	}
 	for _, test := range r.Hollow {
 		f := hollowFinding(test)
+		f.Facts = nil // the receipt has them in full
 		s.line()
 		s.heading("hollow test", color.FgRed, s.where(test.Place), test.Name, test.ID)
 		s.receipt(f, test.Evidence)
@@ -36,6 +49,7 @@ func Explain(w io.Writer, r probe.Report, style Style) error {
 		s.line()
 		s.heading(string(change.Status), statusColors[change.Status], s.where(change.Place), nameOf(change), change.ID)
 		f := Finding{Finding: change.Finding, Message: change.Evidence.Detail, Advice: change.Evidence.Advice}
+		f.Facts = facts(oldBodyFact(s.Dir, change))
 		if shown := hollowTestsOf(r, change); len(shown) > 0 && !ranOthers(change, shown) {
 			s.receipt(Finding{Finding: change.Finding, Message: cmp.Or(f.Message, HollowFunction.Summary)}, probe.Evidence{})
 		} else {
@@ -43,7 +57,7 @@ func Explain(w io.Writer, r probe.Report, style Style) error {
 		}
 	}
 	for _, f := range Findings(r) {
-		if f.Column > 0 || f.Rule == UnpinnedChange || f.Rule == IdentitySurvives {
+		if f.Column > 0 || f.Rule == UnpinnedChange || f.Rule == UnrunLines || f.Rule == IdentitySurvives {
 			s.findings([]Finding{f})
 		}
 	}
@@ -77,7 +91,9 @@ func (s *screen) receipt(f Finding, evidence probe.Evidence) {
 	if evidence.Replay != "" && s.elsewhere() {
 		evidence.Replay = "(" + proc.Quote("cd", s.Dir) + " && " + evidence.Replay + ")"
 	}
-	f.Facts = facts(Fact{"real calls", strings.Join(evidence.Calls, "\n")}, Fact{"note", strings.Join(evidence.Notes, "\n")}, Fact{"replay", evidence.Replay})
+	f.Facts = append(f.Facts, facts(
+		Fact{"real calls", strings.Join(evidence.Calls, "\n")}, Fact{"note", strings.Join(evidence.Notes, "\n")}, Fact{"replay", evidence.Replay},
+	)...)
 	s.facts(bodyIndent, f.evidence(s.Dir))
 	s.advice(f.Advice, f.Code)
 }
@@ -89,7 +105,7 @@ func (s *screen) wrongValue(value probe.WrongValue) {
 	s.line(pad("", bodyIndent), s.paint(valueName(value), color.Faint), "  ", s.paint(value.Text, color.Bold), "  ", s.paint(string(value.Fate), hue))
 	for _, run := range value.Runs {
 		s.line(pad("", runIndent), s.paint(s.where(run.Place), color.FgCyan), "  ", s.paint(run.Name))
-		s.line(pad("", runIndent+2), s.paint(history(run)))
+		s.line(pad("", runIndent+2), s.paint(history(value, run)))
 		if message := strings.TrimSpace(run.Message); message != "" {
 			s.verbatim(pad("", runIndent+2), runIndent+2, text.Clip(message, mostMessage), color.Faint)
 		}
@@ -97,15 +113,28 @@ func (s *screen) wrongValue(value probe.WrongValue) {
 }
 
 func valueName(value probe.WrongValue) string {
-	if value.StandIn {
-		return value.Direction + " stand-in"
+	name := value.Direction + " value"
+	switch {
+	case isOldCode(value):
+		return "with"
+	case value.StandIn:
+		name = value.Direction + " stand-in"
 	}
-	return value.Direction + " value"
+	if value.Function != "" {
+		name += " of " + value.Function
+	}
+	return name
 }
 
+func isOldCode(value probe.WrongValue) bool { return value.Direction == "old" }
+
 // history tells one test's results in the order of its runs.
-func history(run probe.TestRun) string {
-	told := "before: " + cmp.Or(run.Before, "not run") + " → gutted: " + cmp.Or(run.Gutted, "not run")
+func history(value probe.WrongValue, run probe.TestRun) string {
+	under := "gutted"
+	if isOldCode(value) {
+		under = "old code"
+	}
+	told := "before: " + cmp.Or(run.Before, "not run") + " → " + under + ": " + cmp.Or(run.Gutted, "not run")
 	if run.After != "" {
 		told += " → after: " + run.After
 	}

@@ -101,7 +101,9 @@ func hollowTestsOf(r probe.Report, change probe.Change) []probe.HollowTest {
 func hollowFinding(test probe.HollowTest) Finding {
 	var values []string
 	for _, value := range test.Evidence.Values {
-		values = append(values, value.Text)
+		if !isOldCode(value) {
+			values = append(values, value.Text)
+		}
 	}
 	f := Finding{
 		Finding: test.Finding, Place: test.Place, Rule: HollowTest, Subject: test.Name, Code: test.Assertion, Verify: verify(test.ID),
@@ -112,7 +114,9 @@ func hollowFinding(test probe.HollowTest) Finding {
 	if len(test.Survivors) > 1 {
 		f.Facts = append(f.Facts, Fact{"functions", strings.Join(test.Survivors, ", ")})
 	}
-	if f.Code != "" {
+	if f.Code != "" && test.Shape == probe.NeverAsserts {
+		f.Advice += " " + pinsCaution
+	} else if f.Code != "" {
 		f.Advice = "Assert the real result. " + pinsCaution
 	}
 	return f

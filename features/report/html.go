@@ -31,9 +31,10 @@ type page struct {
 	// Sentences are the summary, of which the first is the headline.
 	Sentences []string
 	About     []Fact
+	HasTests  bool
 	// Verdicts make the bar, and they and Extras the filters.
 	Verdicts, Extras []filter
-	// Problems are the findings that are not about one function.
+	// Problems are the changed tests, and the other findings that are not about one function.
 	Problems, Functions []card
 
 	Style      template.CSS
@@ -52,20 +53,27 @@ type card struct {
 	// Label is its badge, Tone its colour, and Tags the filters that show it.
 	Label, Tone string
 	Tags        []string
-	Open        bool
-	Source      []sourceLine
-	Evidence    probe.Evidence
-	Mutants     []probe.LineMutant
-	Advisories  []Finding
+	// Gaps are further badges, for what the verdict leaves unsaid of an edit.
+	Gaps       []string
+	Open       bool
+	Source     []sourceLine
+	Evidence   probe.Evidence
+	Mutants    []probe.LineMutant
+	Advisories []Finding
 }
 
-const missedMutantsTag = "with missed mutants"
+const (
+	missedMutantsTag = "with missed mutants"
+	unpinnedTag      = "unpinned"
+	unrunTag         = "with unrun lines"
+)
 
 var (
 	levelTones  = map[Level]string{Error: "bad", Warning: "warn", Note: "info"}
 	statusTones = map[string]string{
 		"proven": "good", "hollow": "bad", "one-sided": "warn", "untested": "plain", "unverifiable": "info",
 		"caught": "good", "killed": "good", "survived": "bad", "uncovered": "bad", "inconclusive": "warn",
+		"pins": "good", "catches": "good", unpinnedTag: "warn", unrunTag: "warn", missedMutantsTag: "bad",
 	}
 )
 
@@ -82,7 +90,9 @@ func writeHTML(w io.Writer, doc Document, _ Style) error {
 	if doc.run != nil {
 		p.addRun(*doc.run)
 	}
-	p.addProblems()
+	if p.addProblems(); doc.run != nil {
+		p.addSoundTests(doc.run.Tests)
+	}
 	p.About = facts(append(p.About, Fact{"version", buildinfo.Version()})...)
 	parsed, err := template.New("report").Funcs(template.FuncMap{
 		"visible": text.Visible, "flat": text.Flat, "where": where, "valueName": valueName, "tone": tone, "join": strings.Join,
@@ -94,7 +104,7 @@ func writeHTML(w io.Writer, doc Document, _ Style) error {
 }
 
 func (p *page) addRun(r probe.Report) {
-	p.Sentences = summarySentences(r)
+	p.Sentences, p.HasTests = summarySentences(r), len(r.Tests) > 0
 	p.About = []Fact{{"since", r.Since}, {"base", r.Base[:min(len(r.Base), 7)]}, {"runners", strings.Join(r.Runners, ", ")}}
 	if r.Dir != "." {
 		p.About = slices.Insert(p.About, 0, Fact{"folder", r.Dir})
@@ -102,8 +112,8 @@ func (p *page) addRun(r probe.Report) {
 	for _, change := range worstChangesFirst(r.Changes) {
 		c := p.functionCard(change)
 		p.Functions, p.Verdicts = append(p.Functions, c), counted(p.Verdicts, c.Label, c.Tone)
-		if slices.Contains(c.Tags, missedMutantsTag) {
-			p.Extras = counted(p.Extras, missedMutantsTag, "bad")
+		for _, tag := range c.Tags[1:] {
+			p.Extras = counted(p.Extras, tag, tone(tag))
 		}
 	}
 	slices.SortStableFunc(p.Functions, func(a, b card) int { return a.rank() - b.rank() })
@@ -113,6 +123,9 @@ func (p *page) addRun(r probe.Report) {
 func (c card) rank() int {
 	if !excused(c.Finding.Finding) && c.Label == string(probe.Hollow) || slices.Contains(c.Tags, missedMutantsTag) {
 		return 0
+	}
+	if c.Tone == "good" {
+		return 2
 	}
 	return 1
 }
@@ -126,18 +139,30 @@ func (p *page) functionCard(change probe.Change) card {
 	if change.Status != probe.Proven {
 		c.Finding = changeFinding(change)
 	}
-	c.Facts = c.evidence("")
+	c.Facts = append(c.evidence(""), facts(oldBodyFact("", change))...)
+	if showsUnpinned(change) {
+		c.Tags, c.Gaps = append(c.Tags, unpinnedTag), append(c.Gaps, UnpinnedChange.Label)
+	}
+	if len(change.UnrunLines) > 0 {
+		c.Tags, c.Gaps = append(c.Tags, unrunTag), append(c.Gaps, UnrunLines.Label)
+	}
+	if len(c.Gaps) > 0 && change.Status == probe.Proven {
+		c.Tone = levelTones[Warning]
+	}
 	for _, mutant := range p.run.Mutants {
 		if mutant.Status == probe.MutantInvalid || !holds(change, mutant) {
 			continue
 		}
-		if mutant.Status != probe.MutantKilled && !excused(mutant.Finding) {
-			c.Tags = []string{status, missedMutantsTag}
+		if mutant.Status != probe.MutantKilled && !excused(mutant.Finding) && !slices.Contains(c.Tags, missedMutantsTag) {
+			c.Tags = append(c.Tags, missedMutantsTag)
 		}
 		c.Mutants = append(c.Mutants, mutant)
 	}
 	c.Open = !excused(change.Finding) && change.Status != probe.Proven && len(evidence.Values) > 0 || len(c.Tags) > 1 || len(c.Advisories) > 0
 	c.Source = p.excerpt(change.Place, change.EndLine, evidence.Values, c.Mutants)
+	for i, line := range c.Source {
+		c.Source[i].Unrun = slices.Contains(change.UnrunLines, line.Number)
+	}
 	return c
 }
 
@@ -164,10 +189,39 @@ func (p *page) addProblems() {
 			test := p.run.Hollow[slices.IndexFunc(p.run.Hollow, func(t probe.HollowTest) bool { return t.Finding == f.Finding && t.Place == f.Place })]
 			c.Evidence, c.EndLine = test.Evidence, test.EndLine
 		}
+		if row, has := p.rowOf(f); has {
+			c.Evidence, c.EndLine, c.Open = row.Evidence, row.EndLine, false
+		}
 		if f.Rule != FailingTest {
 			c.Source = p.excerpt(f.Place, c.EndLine, nil, nil)
 		}
 		p.Problems, p.Extras = append(p.Problems, c), counted(p.Extras, c.Label, c.Tone)
+	}
+}
+
+// rowOf returns the row behind a finding that is in no other list.
+func (p *page) rowOf(f Finding) (probe.ChangedTest, bool) {
+	if p.run == nil || f.Rule == HollowTest || f.Rule == FailingTest {
+		return probe.ChangedTest{}, false
+	}
+	i := slices.IndexFunc(p.run.Tests, func(test probe.ChangedTest) bool { return test.ID == f.ID })
+	if i < 0 {
+		return probe.ChangedTest{}, false
+	}
+	return p.run.Tests[i], true
+}
+
+// addSoundTests gives a closed card to each changed test that is no finding.
+func (p *page) addSoundTests(tests []probe.ChangedTest) {
+	for _, test := range worstTestsFirst(tests) {
+		if test.Status != probe.TestPins && test.Status != probe.TestCatches {
+			continue
+		}
+		status := string(test.Status)
+		p.Problems, p.Extras = append(p.Problems, card{
+			Finding: Finding{Finding: test.Finding, Place: test.Place, Subject: test.Name, Message: test.Evidence.Detail},
+			Label:   status, Tone: tone(status), Tags: []string{status}, Evidence: test.Evidence, Source: p.excerpt(test.Place, test.EndLine, nil, nil),
+		}), counted(p.Extras, status, tone(status))
 	}
 }
 

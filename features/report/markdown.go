@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"gutcheck/internal/text"
@@ -15,6 +16,10 @@ var (
 	levelEmoji   = map[Level]string{Error: "❌", Warning: "⚠️", Note: "ℹ️"}
 	statusEmoji  = map[probe.Status]string{
 		probe.Proven: "✅", probe.Hollow: "❌", probe.OneSided: "⚠️", probe.Untested: "⚠️", probe.Unverifiable: "❔",
+	}
+	testEmoji = map[probe.TestStatus]string{
+		probe.TestPins: "✅", probe.TestCatches: "✅", probe.TestHollow: "❌", probe.TestFailing: "⚠️",
+		probe.TestIdle: "⚪", probe.TestSkipped: "⚪", probe.TestUnverifiable: "❔",
 	}
 )
 
@@ -30,13 +35,14 @@ func Markdown(doc Document, limit int) string {
 		parts = append(parts, "\n> Warning: "+escape(warning)+"\n")
 	}
 	for _, f := range doc.Findings {
-		// The table below has all that there is to say of these.
-		if f.Rule != NotProbed && (f.Rule != Untested || len(f.evidence(doc.Dir)) > 0) && !f.settledAs(probe.InBaseline) {
+		// The tables below have all that there is to say of these.
+		if !slices.Contains([]Rule{NotProbed, IdleTest, SkippedTest, UnverifiableTest, NotProbedTest}, f.Rule) &&
+			(f.Rule != Untested || len(f.evidence(doc.Dir)) > 0) && !f.settledAs(probe.InBaseline) {
 			parts = append(parts, markdownFinding(doc, f))
 		}
 	}
 	if doc.run != nil {
-		parts = append(parts, verdictTable(doc)...)
+		parts = slices.Concat(parts, testTable(doc), verdictTable(doc))
 	}
 	return fit(parts, limit, func(int) string { return "\n_The report is cut short here. Run gutcheck to see the rest._\n" })
 }
@@ -58,12 +64,38 @@ func markdownFinding(doc Document, f Finding) string {
 	return out.String()
 }
 
+func testTable(doc Document) []string {
+	var rows []string
+	for _, test := range worstTestsFirst(doc.run.Tests) {
+		verdict := string(test.Status)
+		if test.Settled != nil {
+			verdict += ", " + string(test.Settled.Kind)
+		}
+		rows = append(rows, fmt.Sprintf("| %s %s | %s | %s | %s |\n",
+			testEmoji[test.Status], escape(verdict), code(test.Name), code(whereFrom(doc.Dir, test.Place)), escape(test.Evidence.Detail)))
+	}
+	if len(rows) > 0 {
+		rows[0] = "\n### Changed tests\n\n| Verdict | Test | Where | Why |\n| --- | --- | --- | --- |\n" + rows[0]
+	}
+	return rows
+}
+
 func verdictTable(doc Document) []string {
 	var rows []string
 	for _, change := range worstChangesFirst(doc.run.Changes) {
 		verdict, tests := string(change.Status), ""
 		if change.Evidence.Reason != "" {
 			verdict += " (" + string(change.Evidence.Reason) + ")"
+		}
+		emoji := statusEmoji[change.Status]
+		if showsUnpinned(change) {
+			verdict, emoji = verdict+", unpinned", levelEmoji[Warning]
+		}
+		if len(change.UnrunLines) > 0 {
+			verdict += ", " + LineRanges(change.UnrunLines) + " unrun"
+			if change.Status == probe.Proven {
+				emoji = levelEmoji[Warning]
+			}
 		}
 		if change.Settled != nil {
 			verdict += ", " + string(change.Settled.Kind)
@@ -72,7 +104,7 @@ func verdictTable(doc Document) []string {
 			tests = strings.TrimSuffix(fmt.Sprintf("%s and %d more", code(blocks[0].Name), len(blocks)-1), " and 0 more")
 		}
 		rows = append(rows, fmt.Sprintf("| %s %s | %s | %s | %s |\n",
-			statusEmoji[change.Status], escape(verdict), code(nameOf(change)), code(whereFrom(doc.Dir, change.Place)), tests))
+			emoji, escape(verdict), code(nameOf(change)), code(whereFrom(doc.Dir, change.Place)), tests))
 	}
 	if len(rows) > 0 {
 		rows[0] = "\n### Functions\n\n| Verdict | Function | Where | Tests |\n| --- | --- | --- | --- |\n" + rows[0]

@@ -35,10 +35,6 @@ func hasRow(r probe.Report, id string) bool {
 	return slices.ContainsFunc(r.Tests, func(test probe.ChangedTest) bool { return test.ID == id })
 }
 
-func isSound(test probe.ChangedTest) bool {
-	return test.Status == probe.TestPins || test.Status == probe.TestCatches
-}
-
 // testSentences answers whether the diff's tests test the diff, and counts the hollow and failing tests that have no row.
 func testSentences(r probe.Report) []string {
 	var sentences []string

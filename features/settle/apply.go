@@ -47,10 +47,11 @@ func (d Decisions) Apply(r *probe.Report) {
 	settleTogether(r)
 	// The baseline comes last and does not spread, or a new hollow test of an old hollow function would join it.
 	for _, it := range all {
-		if it.open && it.Settled == nil && d.Baseline.excuses(it) {
+		if it.open && it.Settled == nil && d.Baseline.Excuses(it.ID, it.status) {
 			it.Settled = &probe.Settlement{Kind: probe.InBaseline}
 		}
 	}
+	copyToRows(r)
 	r.Tally()
 }
 

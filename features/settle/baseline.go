@@ -17,6 +17,12 @@ func Backlog(old Ledger, r probe.Report, whole bool) Ledger {
 	for _, change := range r.Changes {
 		unprobed[change.ID] = change.Evidence.Reason == probe.ReasonNotProbed
 	}
+	for _, test := range r.Tests {
+		unprobed[test.ID] = test.Reason == probe.ReasonNotProbed
+		if test.Status == probe.TestPins || test.Status == probe.TestCatches {
+			delete(backlog, test.ID)
+		}
+	}
 	for _, it := range items(&r) {
 		switch {
 		case unprobed[it.ID]:
@@ -37,17 +43,18 @@ func isMutantStatus(status string) bool {
 	return false
 }
 
-// excuses is false for a finding that has become hollow or failing since it was recorded.
-func (l Ledger) excuses(it item) bool {
-	entry, listed := l[it.ID]
-	return listed && (entry.Status == it.status || it.status != string(probe.Hollow) && it.status != statusFailing)
+// Excuses says whether a baseline covers a finding: not if it has become hollow, failing or unpinned since it was recorded.
+func (l Ledger) Excuses(id, status string) bool {
+	entry, listed := l[id]
+	return listed && (entry.Status == status || status != string(probe.Hollow) && status != statusFailing && status != statusUnpinned)
 }
 
 // LimitBaseline reopens the findings that the baseline settled and an earlier one would not have.
 func LimitBaseline(r *probe.Report, earlier Ledger) {
 	for _, it := range items(r) {
-		if it.Settled != nil && it.Settled.Kind == probe.InBaseline && !earlier.excuses(it) {
+		if it.Settled != nil && it.Settled.Kind == probe.InBaseline && !earlier.Excuses(it.ID, it.status) {
 			it.Settled = nil
 		}
 	}
+	copyToRows(r)
 }

@@ -8,7 +8,11 @@ import (
 	"gutcheck/probe"
 )
 
-const statusFailing = "failing"
+const (
+	statusFailing = "failing"
+	// statusUnpinned is that of a proven function whose edit no test pins, or has lines that none runs.
+	statusUnpinned = "unpinned"
+)
 
 // item is a row of any of a report's lists. Its Finding is the report's own.
 type item struct {
@@ -29,8 +33,17 @@ func items(r *probe.Report) []item {
 		all = append(all, it)
 	}
 	for i, c := range r.Changes {
-		proven := c.Status == probe.Proven
-		add(&r.Changes[i].Finding, c.Place, item{name: c.Qualified, status: string(c.Status), caught: proven, open: !proven})
+		status := string(c.Status)
+		if c.Status == probe.Proven && (c.Unpinned() || len(c.UnrunLines) > 0) {
+			status = statusUnpinned
+		}
+		proven := status == string(probe.Proven)
+		add(&r.Changes[i].Finding, c.Place, item{name: c.Qualified, status: status, caught: proven, open: !proven})
+	}
+	for i, t := range r.Tests {
+		if t.Status == probe.TestIdle || t.Status == probe.TestSkipped || t.Status == probe.TestUnverifiable {
+			add(&r.Tests[i].Finding, t.Place, item{name: t.Name, status: string(t.Status), open: true})
+		}
 	}
 	for i, t := range r.Hollow {
 		add(&r.Hollow[i].Finding, t.Place, item{name: t.Name, status: string(probe.Hollow), open: true})
@@ -48,4 +61,15 @@ func items(r *probe.Report) []item {
 		})
 	}
 	return all
+}
+
+// copyToRows gives the row of each hollow or failing test the decision on that finding.
+func copyToRows(r *probe.Report) {
+	settled := map[string]*probe.Settlement{}
+	for _, it := range items(r) {
+		settled[it.ID] = it.Settled
+	}
+	for i, row := range r.Tests {
+		r.Tests[i].Settled = settled[row.ID]
+	}
 }

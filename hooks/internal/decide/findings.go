@@ -1,6 +1,7 @@
 package decide
 
 import (
+	"fmt"
 	"slices"
 
 	"gutcheck/features/report"
@@ -20,6 +21,7 @@ func (v *Verdict) weighFindings(w work, result probe.Report, start string) {
 	// The probe compares with a commit. If that is just where the task started, all that it finds is the task's.
 	allOwn := !w.dirty && result.Base == start
 	var earlier, failedBefore, inconclusive, notRun []string
+	gaps := map[report.Rule][]string{}
 	for _, f := range report.Findings(result) {
 		if f.Settled != nil {
 			continue
@@ -35,6 +37,10 @@ func (v *Verdict) weighFindings(w work, result probe.Report, start string) {
 			} else {
 				earlier = append(earlier, f.Subject)
 			}
+		case report.UnpinnedChange, report.UnrunLines, report.IdleTest, report.SkippedTest:
+			if allOwn || w.caused(f, result) {
+				gaps[f.Rule] = append(gaps[f.Rule], gapName(f, result))
+			}
 		case report.SurvivedMutant, report.UncoveredMutant:
 			if v.Strict && (allOwn || w.caused(f, result)) {
 				v.hold(f)
@@ -49,6 +55,7 @@ func (v *Verdict) weighFindings(w work, result probe.Report, start string) {
 			}
 		}
 	}
+	v.noteGaps(gaps)
 	if len(earlier) > 0 {
 		v.note("Hollow since before the task, so not holding it: %s.", some(earlier))
 	}
@@ -65,6 +72,31 @@ func (v *Verdict) weighFindings(w work, result probe.Report, start string) {
 	if len(inconclusive)+len(notRun) > 0 && v.Outcome == Done {
 		v.Outcome = Unknown
 	}
+}
+
+// noteGaps names what holds no task, since it may be as it should: that is for the person to say.
+func (v *Verdict) noteGaps(gaps map[report.Rule][]string) {
+	for _, note := range []struct {
+		rule  report.Rule
+		words string
+	}{
+		{report.UnpinnedChange, "The tests also pass with the old body of %s: fine for a refactoring, a gap for a fix."},
+		{report.UnrunLines, "Changed, and run by no test: %s."},
+		{report.IdleTest, "Idle, since nothing that was tried makes it fail: %s."},
+		{report.SkippedTest, "Skipped, so it checks nothing here: %s."},
+	} {
+		if names := gaps[note.rule]; len(names) > 0 {
+			v.note(note.words, some(names))
+		}
+	}
+}
+
+func gapName(f report.Finding, result probe.Report) string {
+	at := slices.IndexFunc(result.Changes, func(c probe.Change) bool { return c.ID == f.ID })
+	if f.Rule == report.UnrunLines && at >= 0 {
+		return fmt.Sprintf("%s (%s, %s)", f.Subject, f.File, report.LineRanges(result.Changes[at].UnrunLines))
+	}
+	return fmt.Sprintf("%s (%s:%d)", f.Subject, f.File, f.Line)
 }
 
 // weighFailure holds or flags the task for a failing test, unless that failed before the task and was left alone.
@@ -91,11 +123,14 @@ func (v *Verdict) weighFailure(w work, f report.Finding, result probe.Report, al
 // caused reports whether the task touched the finding's test or one of its functions.
 func (w work) caused(f report.Finding, result probe.Report) bool {
 	at := slices.IndexFunc(result.Hollow, func(test probe.HollowTest) bool { return test.ID == f.ID })
-	if at < 0 {
+	_, touched := w.history(f.File, f.Line)
+	switch {
+	case f.Rule == report.IdleTest || f.Rule == report.SkippedTest:
+		return touched
+	case at < 0:
 		return w.code.FunctionChanged(f.File, f.Line)
 	}
 	survivors := result.Hollow[at].Survivors
-	_, touched := w.history(f.File, f.Line)
 	return touched || slices.ContainsFunc(result.Changes, func(c probe.Change) bool {
 		return (slices.Contains(survivors, c.Function) || slices.Contains(survivors, c.Qualified)) && w.code.FunctionChanged(c.File, c.Line)
 	})

@@ -51,10 +51,23 @@ func (s *Change) focus(ctx context.Context) error {
 	if found := document.FunctionAt(at.Line); found.Function != nil && (s.Tests == nil || found.Function.Line == at.Line) {
 		s.Functions, s.Tests = []catalog.Definition{found}, nil
 	}
+	if s.Tests != nil && s.Base != "" {
+		return s.diffFor(ctx, s.Tests[0])
+	}
 	if s.Tests == nil && s.Functions == nil {
 		return fmt.Errorf("no function or test stands at %s:%d: give a line inside one", at.File, at.Line)
 	}
 	return nil
+}
+
+// diffFor gives a test in focus the whole change, since it may pin any part of that.
+func (s *Change) diffFor(ctx context.Context, test catalog.Written) error {
+	s.Documents, s.Tests = nil, nil
+	err := s.diff(ctx)
+	if s.Tests = []catalog.Written{test}; !slices.Contains(s.Documents, test.Document) {
+		s.Documents, s.Before[test.Document.Path] = append(s.Documents, test.Document), test.Document
+	}
+	return err
 }
 
 // keepFiles applies Options.Files. A text that names test files narrows the tests, and any other the functions.

@@ -161,7 +161,7 @@ func (s *Change) IsChanged(written catalog.Written) bool {
 func (s *Change) IsNew(written catalog.Written) bool {
 	before := s.Before[written.Document.Path]
 	if before == nil {
-		return s.Base != "" && s.Focus.File == ""
+		return s.Base != ""
 	}
 	return !slices.ContainsFunc(before.Tests, func(old source.Test) bool {
 		return old.Name == written.Test.Name && slices.Equal(old.Suite, written.Test.Suite)
