@@ -21,8 +21,11 @@ inputs:
     description: Also write SARIF to this file.
     default: ""
   fail-on-hollow:
-    description: Fail the job on a hollow test, or on what fail-on in gutcheck.toml names.
+    description: Fail the job on a hollow test, or on what fail-on names.
     default: "true"
+  fail-on:
+    description: What else fails the job, such as unpinned,idle,skipped. By default, what fail-on in gutcheck.toml names.
+    default: ""
   shard:
     description: Probe only share K/N and publish nothing. Upload the report output, and give the uploads to the reports input.
     default: ""
@@ -86,9 +89,11 @@ runs:
         INPUT_COMMENT: ${{ inputs.comment }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
         INPUT_FAIL_ON_HOLLOW: ${{ inputs.fail-on-hollow }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_REPORTS: ${{ inputs.reports }}
       run: |
         reports=("$RUNNER_TEMP/gutcheck-report/run.json")
         if [ -n "$INPUT_REPORTS" ]; then reports=("$INPUT_REPORTS"/*.json); fi
         "$RUNNER_TEMP/gutcheck-bin/gutcheck" action publish --path="$INPUT_PATH" --comment="$INPUT_COMMENT" \
-          --sarif-file="$INPUT_SARIF_FILE" --fail-on-hollow="$INPUT_FAIL_ON_HOLLOW" -- "${reports[@]}"
+          --sarif-file="$INPUT_SARIF_FILE" --fail-on-hollow="$INPUT_FAIL_ON_HOLLOW" \
+          ${INPUT_FAIL_ON:+"--fail-on=$INPUT_FAIL_ON"} -- "${reports[@]}"

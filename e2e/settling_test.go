@@ -31,7 +31,7 @@ func TestVerifyAFunctionAndItsTest(t *testing.T) {
 	s.addTotal(failingTotal)
 	assert.Contains(t, s.want(1, "verify", test), "FAILING total.test.mjs:4")
 	s.addTotal(strings.Replace(soundTotal, "test(", "test.skip(", 1))
-	assert.Contains(t, s.want(2, "verify", test), "skipped")
+	assert.Contains(t, s.want(1, "verify", test), "SKIPPED total.test.mjs:4")
 	s.addTotal("\n\n" + soundTotal)
 	for _, id := range []string{function, test} {
 		assert.Equal(t, id+` is caught: "totals" (total.test.mjs:6) fails when total is gutted.`+"\n", s.want(0, "verify", id))

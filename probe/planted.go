@@ -6,7 +6,7 @@ import "context"
 type SelfCheck func(ctx context.Context, planted Planted) error
 
 // Planted is a small project for one installation of a runner. It has one function with a test that pins its
-// result, and one with a hollow test.
+// result, and one with a hollow test. Each has a fixed line, which ends in a comment "was: OLD LINE".
 type Planted struct {
 	Runner string
 	// Version changes whenever the installation does.

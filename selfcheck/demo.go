@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"golang.org/x/tools/txtar"
 
@@ -15,7 +16,7 @@ import (
 //go:embed demo.txtar
 var demoProject []byte
 
-// Demo plants a small Go project, whose three tests pass although it has a bug, and probes it.
+// Demo plants a small Go project, with two fixes and a new function, and probes that change. Of its three new tests, one is sound.
 // The project stays in the returned folder, for the user to try more on.
 func Demo(ctx context.Context, options probe.Options) (dir string, report probe.Report, err error) {
 	dir = filepath.Join(store.CacheDir(), "demo")
@@ -24,16 +25,20 @@ func Demo(ctx context.Context, options probe.Options) (dir string, report probe.
 		return dir, report, err
 	}
 	defer unlock()
-	files := map[string][]byte{}
+	base, files := map[string][]byte{}, map[string][]byte{}
 	for _, file := range txtar.Parse(demoProject).Files {
-		files[file.Name] = file.Data
+		if name, old := strings.CutPrefix(file.Name, "base/"); old {
+			base[name] = file.Data
+		} else {
+			files[name] = file.Data
+		}
 	}
-	if err := plant(ctx, dir, files, nil); err != nil {
+	if err := plant(ctx, dir, base, files, nil); err != nil {
 		return dir, report, err
 	}
-	options.Dir, options.NoCache = dir, true
-	if report, err = probe.Run(ctx, options); err == nil && len(report.Hollow) == 0 {
-		err = fmt.Errorf("the demo missed its planted hollow test, and gave:%s", describe(report))
+	options.Dir, options.Since, options.NoCache = dir, "HEAD", true
+	if report, err = probe.Run(ctx, options); err == nil && (len(report.Hollow) == 0 || report.Summary.Unpinned == 0) {
+		err = fmt.Errorf("the demo missed one of its fake tests, and gave:%s", describe(report))
 	}
 	return dir, report, err
 }

@@ -27,15 +27,19 @@ func lock(ctx context.Context, dir string) (unlock func(), err error) {
 	return func() { _ = file.Unlock() }, err
 }
 
-// plant makes dir a repository with no commit, which holds only the given files and ignored links.
-func plant(ctx context.Context, dir string, files map[string][]byte, links map[string]string) error {
+// plant makes dir a repository whose one commit holds base, with files written over that, and ignored links.
+func plant(ctx context.Context, dir string, base, files map[string][]byte, links map[string]string) error {
 	if err := os.RemoveAll(dir); err != nil {
 		return err
 	}
-	for name, content := range files {
-		if err := store.Write(filepath.Join(dir, filepath.FromSlash(name)), content); err != nil {
-			return err
-		}
+	if err := write(dir, base); err != nil {
+		return err
+	}
+	if err := commit(ctx, dir); err != nil {
+		return err
+	}
+	if err := write(dir, files); err != nil {
+		return err
 	}
 	var ignored []byte
 	for name, target := range links {
@@ -48,13 +52,46 @@ func plant(ctx context.Context, dir string, files map[string][]byte, links map[s
 		}
 		ignored = fmt.Appendf(ignored, "/%s\n", name)
 	}
-	// The user's templates and global ignore file must not change what is planted.
+	return store.Write(filepath.Join(dir, ".git", "info", "exclude"), ignored)
+}
+
+func write(dir string, files map[string][]byte) error {
+	for name, content := range files {
+		if err := store.Write(filepath.Join(dir, filepath.FromSlash(name)), content); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// ownSettings keep the user's ignores, filters, hooks and signing away from a planted repository.
+const ownSettings = `[core]
+	excludesFile =
+	attributesFile =
+	autocrlf = false
+	fsmonitor = false
+	hooksPath = .git/hooks
+[user]
+	name = gutcheck
+	email = gutcheck@localhost
+[commit]
+	gpgSign = false
+[maintenance]
+	auto = false
+`
+
+func commit(ctx context.Context, dir string) error {
 	repo := git.Repo{Root: dir}
 	if _, err := repo.Run(ctx, "init", "--quiet", "--template="); err != nil {
 		return err
 	}
-	if _, err := repo.Run(ctx, "config", "core.excludesFile", ""); err != nil {
+	if err := store.Write(filepath.Join(dir, ".git", "planted"), []byte(ownSettings)); err != nil {
 		return err
 	}
-	return store.Write(filepath.Join(dir, ".git", "info", "exclude"), ignored)
+	for _, args := range [][]string{{"config", "include.path", "planted"}, {"add", "--all"}, {"commit", "--quiet", "--message=Base"}} {
+		if _, err := repo.Run(ctx, args...); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -15,8 +15,8 @@ import (
 	"gutcheck/probe"
 )
 
-// Check is a probe.SelfCheck. It probes the planted project, and fails unless the sound test proves its function
-// and the hollow one is caught. A success is remembered for this build of gutcheck and this runner installation.
+// Check is a probe.SelfCheck. It probes the planted project, and fails unless the sound test pins its fix and the
+// fake one is caught. A success is remembered for this build of gutcheck and this runner installation.
 func Check(ctx context.Context, planted probe.Planted) error {
 	dir := filepath.Join(store.CacheDir(), "selfcheck", fmt.Sprintf("%s-%.12s", planted.Runner, digest(planted.Version, planted.Links)))
 	build := buildinfo.ID()
@@ -32,11 +32,11 @@ func Check(ctx context.Context, planted probe.Planted) error {
 	if exists(passed) {
 		return nil
 	}
-	if err := plant(ctx, dir, planted.Files, planted.Links); err != nil {
+	if err := plant(ctx, dir, baseOf(planted.Files), planted.Files, planted.Links); err != nil {
 		return err
 	}
 	report, err := probe.Run(ctx, probe.Options{
-		Dir: dir, Runner: planted.Runner, TestCommand: planted.TestCommand, JUnitXML: planted.JUnitXML, Env: planted.Env, NoCache: true,
+		Dir: dir, Since: "HEAD", Runner: planted.Runner, TestCommand: planted.TestCommand, JUnitXML: planted.JUnitXML, Env: planted.Env, NoCache: true,
 		Unconfined: planted.Unconfined,
 	})
 	if err == nil {
@@ -55,15 +55,19 @@ func Check(ctx context.Context, planted probe.Planted) error {
 }
 
 func judgedRight(report probe.Report) error {
-	count := report.Summary
-	if count.Functions == 2 && count.Proven == 1 && count.Hollow == 1 && len(report.Hollow) == 1 {
+	functions, tests := report.Summary, report.TestSummary
+	if functions.Functions == 2 && functions.Proven == 1 && functions.Hollow == 1 && functions.Unpinned == 1 &&
+		tests.Pins == 1 && tests.Hollow == 1 && len(report.Hollow) == 1 {
 		return nil
 	}
-	return fmt.Errorf("a planted project with one sound test and one hollow test gave:%s", describe(report))
+	return fmt.Errorf("a planted project of two fixes, with one sound regression test and one fake, gave:%s", describe(report))
 }
 
 func describe(report probe.Report) string {
-	seen := []string{"", fmt.Sprintf("%d hollow tests", len(report.Hollow))}
+	seen := []string{"", fmt.Sprintf("%d hollow tests, %d unpinned functions", len(report.Hollow), report.Summary.Unpinned)}
+	for _, test := range report.Tests {
+		seen = append(seen, fmt.Sprintf("%s: %s. %s", test.Name, test.Status, test.Evidence.Detail))
+	}
 	for _, change := range report.Changes {
 		seen = append(seen, strings.TrimSpace(fmt.Sprintf("%s is %s. %s", change.Function, change.Status, change.Evidence.Detail)))
 	}

@@ -1,6 +1,7 @@
 package selfcheck_test
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,7 +25,8 @@ func plantedWith(t *testing.T, assertion string) (planted probe.Planted, log str
 	log = filepath.Join(t.TempDir(), "log")
 	return probe.Planted{Runner: "node", Version: "1", Env: map[string]string{"LOG": log}, Files: map[string][]byte{
 		"package.json": []byte(`{"type": "module"}`),
-		"math.js":      []byte("export const twice = (n) => n * 2;\nexport const half = (n) => n / 2;\n"),
+		"math.js": []byte("export const twice = (n) => n * 2; // was: export const twice = (n) => n + 3;\n" +
+			"export const half = (n) => n / 2; // was: export const half = (n) => n - 1;\n"),
 		"math.test.js": []byte(strings.Join([]string{
 			`import { test } from "node:test"; import assert from "node:assert"; import fs from "node:fs";`,
 			`import { twice, half } from "./math.js"; fs.appendFileSync(process.env.LOG, "x");`,
@@ -48,6 +50,24 @@ func TestASuccessIsRememberedUntilTheRunnerChanges(t *testing.T) {
 	planted.Version = "2"
 	require.NoError(t, selfcheck.Check(t.Context(), planted))
 	assert.FileExists(t, log)
+}
+
+func TestARegressionTestThatPinsNothingFailsTheCheck(t *testing.T) {
+	planted, _ := plantedWith(t, "assert.equal(half(2), half(2));")
+	planted.Files["math.js"] = bytes.Replace(planted.Files["math.js"], []byte("n + 3"), []byte("n + 2"), 1)
+	assert.ErrorContains(t, selfcheck.Check(t.Context(), planted), "twice: catches")
+}
+
+func TestTheUsersGitSettingsDoNotReachThePlantedCommit(t *testing.T) {
+	planted, _ := plantedWith(t, "assert.equal(half(2), half(2));")
+	home := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(home, "pre-commit"), []byte("#!/bin/sh\nexit 1\n"), 0o755))
+	settings := "[commit]\ngpgSign = true\n[gpg]\nprogram = false\n[user]\nuseConfigOnly = true\n[core]\nhooksPath = " + filepath.ToSlash(home)
+	require.NoError(t, os.WriteFile(filepath.Join(home, "config"), []byte(settings), 0o644))
+	t.Setenv("GIT_CONFIG_GLOBAL", filepath.Join(home, "config"))
+	t.Setenv("GIT_INDEX_FILE", filepath.Join(home, "index")) // as inside a commit hook
+	require.NoError(t, selfcheck.Check(t.Context(), planted))
+	assert.NoFileExists(t, filepath.Join(home, "index"))
 }
 
 func TestWrongVerdictsFailTheCheckEveryTime(t *testing.T) {

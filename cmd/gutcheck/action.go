@@ -60,10 +60,15 @@ func setupActionPublish(flags *pflag.FlagSet) action {
 	comment := flags.Bool("comment", true, "keep one comment on the pull request")
 	flags.StringVar(&sarif.path, "sarif-file", "", "also write SARIF to `FILE`")
 	failOnHollow := flags.Bool("fail-on-hollow", true, "exit as the probe would")
+	var given config.Config
+	given.BindFailOn(flags)
 	return func(ctx context.Context, c *call) (int, error) {
 		cfg, err := config.Load(*dir)
 		if err != nil {
 			return exitError, err
+		}
+		if flags.Changed("fail-on") {
+			cfg.FailOn = given.FailOn
 		}
 		job, err := github.NewJob(os.Getenv)
 		if err != nil {

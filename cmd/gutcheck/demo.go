@@ -14,18 +14,19 @@ import (
 )
 
 const (
-	demoOpening = `A planted Go project has three functions and three tests. The tests pass, with full coverage.
-gutcheck makes each function return wrong values, and reruns the tests that reach it:
+	demoOpening = `A planted Go project gets two fixes and a new function, each with a new test. The tests pass, with full coverage.
+gutcheck runs them on the old code, and with each function returning wrong values:
 
 `
 	demoClosing = `
 The hollow test hid a real bug: Total adds price and quantity, so 2 items at 250 cost 252.
-To try more on the project:  cd %s
+The regression test for ShipsFree tries 5001, not 5000, so it would pass with the fix undone.
+To try more on the project:  cd %s && gutcheck --since HEAD
 On your own code:            gutcheck --since origin/main
 `
 )
 
-// runDemo exits 0 once the planted hollow test is caught, since that is the demo working.
+// runDemo exits 0 once the planted fake tests are caught, since that is the demo working.
 func runDemo(ctx context.Context, c *call, cfg config.Config, out *output) (int, error) {
 	if len(c.args) > 0 {
 		return exitError, errors.New("--demo brings its own project: give no folder")

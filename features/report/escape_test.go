@@ -25,6 +25,10 @@ func awkwardReport(t *testing.T) probe.Report {
 	}
 	r.Since, r.Warnings, r.Sources["src/cart.mjs"] = awkward, []string{awkward}, strings.Repeat(awkward, 9)
 	r.Hollow[0] = probe.HollowTest{Test: test, Survivors: []string{awkward}, Assertion: awkward, Evidence: evidence}
+	r.Changes[1].PinnedBy = &test
+	for _, status := range []probe.TestStatus{probe.TestPins, probe.TestIdle} {
+		r.Tests = append(r.Tests, probe.ChangedTest{Finding: probe.Finding{ID: string(status)}, Test: test, Status: status, Evidence: evidence})
+	}
 	r.Failing[0].Test, r.Failing[0].Message = test, awkward
 	r.Changes[2].Qualified, r.Changes[2].Evidence = awkward, evidence
 	r.Mutants[1].Original, r.Mutants[1].Missing, r.Mutants[1].Inputs = awkward, awkward, []string{awkward}

@@ -38,7 +38,7 @@ func Explain(w io.Writer, r probe.Report, style Style) error {
 		f.Facts = nil // the receipt has them in full
 		s.line()
 		s.heading("hollow test", color.FgRed, s.where(test.Place), test.Name, test.ID)
-		s.receipt(f, test.Evidence)
+		s.receipt(f, receiptOf(r, test))
 	}
 	for _, test := range slices.Concat(r.Failing, r.OtherFailing) {
 		f := FailingFinding(test)
@@ -64,6 +64,14 @@ func Explain(w io.Writer, r probe.Report, style Style) error {
 	s.warnings(r.Warnings)
 	_, err := io.WriteString(w, strings.Trim(s.out.String(), "\n")+"\n")
 	return err
+}
+
+// receiptOf prefers the test's row, which adds what it did on the old code.
+func receiptOf(r probe.Report, test probe.HollowTest) probe.Evidence {
+	if i := slices.IndexFunc(r.Tests, func(row probe.ChangedTest) bool { return row.ID == test.ID && row.Status == probe.TestHollow }); i >= 0 {
+		return r.Tests[i].Evidence
+	}
+	return test.Evidence
 }
 
 // ranOthers says whether a function's receipt would add to those of its hollow tests.

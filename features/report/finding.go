@@ -101,9 +101,7 @@ func hollowTestsOf(r probe.Report, change probe.Change) []probe.HollowTest {
 func hollowFinding(test probe.HollowTest) Finding {
 	var values []string
 	for _, value := range test.Evidence.Values {
-		if !isOldCode(value) {
-			values = append(values, value.Text)
-		}
+		values = append(values, value.Text)
 	}
 	f := Finding{
 		Finding: test.Finding, Place: test.Place, Rule: HollowTest, Subject: test.Name, Code: test.Assertion, Verify: verify(test.ID),

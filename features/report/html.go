@@ -187,7 +187,7 @@ func (p *page) addProblems() {
 		c.Tags, c.Facts = []string{c.Label}, f.evidence("")
 		if f.Rule == HollowTest && p.run != nil {
 			test := p.run.Hollow[slices.IndexFunc(p.run.Hollow, func(t probe.HollowTest) bool { return t.Finding == f.Finding && t.Place == f.Place })]
-			c.Evidence, c.EndLine = test.Evidence, test.EndLine
+			c.Evidence, c.EndLine = receiptOf(*p.run, test), test.EndLine
 		}
 		if row, has := p.rowOf(f); has {
 			c.Evidence, c.EndLine, c.Open = row.Evidence, row.EndLine, false

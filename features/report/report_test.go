@@ -17,7 +17,12 @@ import (
 // saved returns a version-1 report with most kinds of finding. Every later gutcheck must read that file as it stands.
 func saved(t *testing.T) probe.Report {
 	t.Helper()
-	content, err := os.ReadFile("testdata/report-v1.json")
+	return savedAs(t, "report-v1.json")
+}
+
+func savedAs(t *testing.T, name string) probe.Report {
+	t.Helper()
+	content, err := os.ReadFile("testdata/" + name)
 	require.NoError(t, err)
 	r, err := report.Parse(content)
 	require.NoError(t, err)
@@ -38,12 +43,14 @@ func lintDocument() report.Document {
 }
 
 func TestGoldenFormats(t *testing.T) {
-	for _, format := range []string{"text", "agent", "markdown", "github", "gitlab"} {
-		golden.Assert(t, format+".golden", render(t, format, report.FromRun(saved(t))))
+	for prefix, r := range map[string]probe.Report{"": saved(t), "tests-": savedAs(t, "report-tests.json")} {
+		for _, format := range []string{"text", "agent", "markdown", "github", "gitlab"} {
+			golden.Assert(t, prefix+format+".golden", render(t, format, report.FromRun(r)))
+		}
+		var receipts strings.Builder
+		require.NoError(t, report.Explain(&receipts, r, report.Style{}))
+		golden.Assert(t, prefix+"explain.golden", receipts.String())
 	}
-	var receipts strings.Builder
-	require.NoError(t, report.Explain(&receipts, saved(t), report.Style{}))
-	golden.Assert(t, "explain.golden", receipts.String())
 }
 
 func TestASavedReportKeepsEveryField(t *testing.T) {

@@ -25,7 +25,10 @@ func TestOutputMatchesThePublishedSchemas(t *testing.T) {
 		schema, err := compiler.Compile(filepath.Join(modules, path))
 		require.NoError(t, err)
 		assert.Error(t, schema.Validate(map[string]any{}), "the schema must be able to refuse")
-		for _, doc := range []report.Document{report.FromRun(saved(t)), report.FromRun(awkwardReport(t)), report.FromRun(reportOf("main")), lintDocument()} {
+		for _, doc := range []report.Document{
+			report.FromRun(saved(t)), report.FromRun(savedAs(t, "report-tests.json")), report.FromRun(awkwardReport(t)),
+			report.FromRun(reportOf("main")), lintDocument(),
+		} {
 			value, err := jsonschema.UnmarshalJSON(strings.NewReader(render(t, format, doc)))
 			require.NoError(t, err)
 			assert.NoError(t, schema.Validate(value), "%s of %s", format, doc.Summary)

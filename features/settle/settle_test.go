@@ -160,3 +160,21 @@ def test_b():
 		"test_a.py:4: this gutcheck:ignore comment has no effect: write a reason after it",
 	}, r.Warnings)
 }
+
+func TestABaselineCoversNoNewEditAndNoTestThatTurnedHollow(t *testing.T) {
+	id := func(id string) probe.Finding { return probe.Finding{ID: id} }
+	r := probe.Report{
+		Changes: []probe.Change{
+			{Finding: id("f"), Status: probe.Proven, ChangePinned: new(false)}, {Finding: id("g"), Status: probe.Proven, UnrunLines: []int{4}},
+		},
+		Tests:  []probe.ChangedTest{{Finding: id("t1"), Status: probe.TestHollow}, {Finding: id("t2"), Status: probe.TestHollow}},
+		Hollow: []probe.HollowTest{{Finding: id("t1")}, {Finding: id("t2")}},
+	}
+	baseline := Ledger{"f": {Status: "untested"}, "g": {Status: "unpinned"}, "t1": {Status: "idle"}, "t2": {Status: "hollow"}}
+	Decisions{Baseline: baseline, tree: source.NewTree(t.TempDir(), nil)}.Apply(&r)
+	backlog := &probe.Settlement{Kind: probe.InBaseline}
+	assert.Equal(t, []*probe.Settlement{nil, backlog, nil, backlog},
+		[]*probe.Settlement{r.Changes[0].Settled, r.Changes[1].Settled, r.Tests[0].Settled, r.Tests[1].Settled})
+	LimitBaseline(&r, Ledger{})
+	assert.Nil(t, r.Tests[1].Settled, "a row follows its finding")
+}

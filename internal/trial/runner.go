@@ -35,7 +35,8 @@ type Installation struct {
 	// Version changes whenever the runner or its interpreter does.
 	Version string
 	// Planted is the self-check: a small project that this same installation runs. It has exactly two functions,
-	// one with a test that pins its result and one with a hollow test. Nil skips the self-check.
+	// one with a test that pins its result and one with a hollow test. Each has a fixed line, which ends in a comment
+	// "was: OLD LINE", and only the first test fails on its old line. Nil skips the self-check.
 	Planted map[string][]byte
 	// Links are symbolic links that the planted project needs, to absolute paths: node_modules, .venv.
 	Links map[string]string

@@ -45,6 +45,7 @@ func (w writer) testRow(v judge.Test) result.ChangedTest {
 	}
 	if i := slices.IndexFunc(w.report.Hollow, func(t result.HollowTest) bool { return t.ID == row.ID }); i >= 0 {
 		row.Evidence = w.report.Hollow[i].Evidence
+		row.Evidence.Values = slices.Concat(row.Evidence.Values, w.onOldCode(v))
 		return row
 	}
 	row.Evidence = result.Evidence{Reason: v.Reason, Blocks: []result.Test{row.Test}, Replay: w.replay(row.Place)}
@@ -53,6 +54,9 @@ func (w writer) testRow(v judge.Test) result.ChangedTest {
 	case v.Mutant != nil:
 		row.Evidence.Values = []result.WrongValue{ownValue(w.wrongValue(v.Mutant, []*cover{v.Cover}), v.Cover)}
 		row.Evidence.Values[0].Fate = result.Caught
+		if v.Status == result.TestCatches {
+			row.Evidence.Values = append(row.Evidence.Values, w.onOldCode(v)...)
+		}
 	case v.Case != nil:
 		for _, c := range slices.Concat(v.Case.OldCode(), v.Case.Functions()) {
 			values := list.Map(w.wrongValues(c.Target, []*cover{c}), func(value result.WrongValue) result.WrongValue { return ownValue(value, c) })
@@ -60,6 +64,17 @@ func (w writer) testRow(v judge.Test) result.ChangedTest {
 		}
 	}
 	return row
+}
+
+// onOldCode gives what a test that pins nothing did there.
+func (w writer) onOldCode(v judge.Test) (values []result.WrongValue) {
+	if v.Case == nil {
+		return nil
+	}
+	for _, c := range v.Case.OldCode() {
+		values = append(values, list.Map(w.wrongValues(c.Target, []*cover{c}), func(value result.WrongValue) result.WrongValue { return ownValue(value, c) })...)
+	}
+	return values[:min(len(values), mostValues)]
 }
 
 // ownValue says what a value was of, since a test's receipt may speak of several functions.

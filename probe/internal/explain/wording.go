@@ -89,9 +89,6 @@ func notes(v judge.Function) []string {
 	if v.Status == result.Proven {
 		all = cautions(v.Target)
 	}
-	if v.PinnedBy != nil {
-		all = append(all, "With its old body back, \""+v.PinnedBy.Name+"\" fails.")
-	}
 	if v.Misfit {
 		all = append(all, "Its old body no longer fits the code around it, so whether a test pins the change is not known.")
 	}

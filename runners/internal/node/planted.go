@@ -16,11 +16,11 @@ type dialect struct {
 }
 
 const plantedFunctions = `function double(number) {
-  return number * 2;
+  return number * 2; // was: return number + 2;
 }
 
 function greet(name) {
-  return 'Hello, ' + name;
+  return 'Hello, ' + name; // was: return 'Hello,' + name;
 }
 `
 

@@ -2,11 +2,11 @@
 public final class Planted {
     /** A test pins this result. */
     public static int add(int a, int b) {
-        return a + b;
+        return a + b; // was: return a - b;
     }
 
     /** The test of this one compares it with itself. */
     public static int total(int price, int quantity) {
-        return price * quantity;
+        return price * quantity; // was: return price + quantity;
     }
 }
