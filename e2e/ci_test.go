@@ -106,6 +106,10 @@ func TestGitHubAction(t *testing.T) {
 	assert.Contains(t, fork.Stdout, cartSummary)
 	assert.Contains(t, fork.Stdout, "The comment was not posted")
 
+	unknown := job.step(t, "publish", map[string]string{"reports": filepath.Join(job.temp, "gutcheck-report"), "fail-on": "unpinned,no such"})
+	assert.Equal(t, 2, unknown.Code)
+	assert.Contains(t, unknown.Stdout+unknown.Stderr, `"no such"`)
+
 	broken := job.step(t, "probe", map[string]string{"since": "no such; $(ref)"})
 	assert.Equal(t, 2, broken.Code)
 	assert.Contains(t, broken.Stdout, `::error title=gutcheck::unknown ref "no such; $(ref)"`)

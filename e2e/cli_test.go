@@ -42,7 +42,7 @@ test("takes a fifth", () => {
 });
 `
 
-const cartSummary = "1 hollow test. 3 functions changed since base: 1 proven, 1 hollow, 1 untested."
+const cartSummary = "2 new tests: 1 catches wrong values, 1 hollow. 3 functions changed since base: 1 proven, 1 hollow, 1 untested."
 
 func TestReportAndReceipts(t *testing.T) {
 	t.Parallel()
@@ -97,8 +97,9 @@ func TestDemoNeedsOnlyGoAndGit(t *testing.T) {
 	repo.Env = append(repo.Env, "PATH="+tools, "GUTCHECK_CACHE_DIR="+t.TempDir())
 	result := repo.Gutcheck("--demo")
 	assert.Equal(t, 0, result.Code, result.Stderr)
-	assert.Contains(t, result.Stdout, "1 hollow test. 3 functions: 1 proven, 1 hollow, 1 one-sided.")
-	assert.Contains(t, result.Stdout, "hollow  cart_test.go:5  TestTotal")
+	assert.Contains(t, result.Stdout, "3 new tests: 1 pins the change, 1 catches wrong values, 1 hollow.")
+	assert.Contains(t, result.Stdout, "hollow  cart_test.go:23  TestTotal")
+	assert.Contains(t, result.Stdout, "unpinned  cart.go:4  ShipsFree")
 }
 
 func TestAnInterruptLeavesNothingBehind(t *testing.T) {

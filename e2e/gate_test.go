@@ -76,7 +76,7 @@ func TestGateFollowsATaskAcrossCommits(t *testing.T) {
 
 	s.addTotal(soundTotal)
 	s.Write("spare.mjs", "export function spare(n) {\n  return n + 1;\n}\n")
-	assert.Regexp(t, `^gutcheck: done\. 2 functions changed since \w+: 1 proven, 1 untested\.\n$`, s.want(0, "gate", "check"))
+	assert.Regexp(t, `^gutcheck: done\. 1 new test: 1 catches wrong values\. 2 functions changed since \w+: 1 proven, 1 untested\.\n$`, s.want(0, "gate", "check"))
 
 	s.Write("gutcheck.toml", "stritc = true\n")
 	assert.Contains(t, s.want(2, "gate", "check"), "stritc")

@@ -74,7 +74,7 @@ func copyBinary(s shop) string {
 
 const (
 	hollowCard     = `"gutcheck: not done\..*HOLLOW total.test.mjs:4 .*--session=6f1c.*"`
-	provenNote     = `"gutcheck: done\. 1 function changed since \w+: 1 proven\."`
+	provenNote     = `"gutcheck: done\. 1 new test: 1 catches wrong values\. 1 function changed since \w+: 1 proven\."`
 	briefing       = `"gutcheck checks your tests.*gate check --session=6f1c.*"`
 	sessionContext = `{"hookSpecificOutput":{"additionalContext":` + briefing + `,"hookEventName":"SessionStart"}}`
 	blockReply     = `{"decision":"block","reason":` + hollowCard + `}`

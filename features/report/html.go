@@ -32,8 +32,8 @@ type page struct {
 	Sentences []string
 	About     []Fact
 	HasTests  bool
-	// Verdicts make the bar, and they and Extras the filters.
-	Verdicts, Extras []filter
+	// Bar has a part for each colour of the functions' cards. Verdicts and Extras are the filters.
+	Bar, Verdicts, Extras []filter
 	// Problems are the changed tests, and the other findings that are not about one function.
 	Problems, Functions []card
 
@@ -96,6 +96,7 @@ func writeHTML(w io.Writer, doc Document, _ Style) error {
 	p.About = facts(append(p.About, Fact{"version", buildinfo.Version()})...)
 	parsed, err := template.New("report").Funcs(template.FuncMap{
 		"visible": text.Visible, "flat": text.Flat, "where": where, "valueName": valueName, "tone": tone, "join": strings.Join,
+		"levelTone": func(f Finding) string { return levelTones[f.level()] },
 	}).Parse(pageTemplate)
 	if err != nil {
 		return err
@@ -111,7 +112,8 @@ func (p *page) addRun(r probe.Report) {
 	}
 	for _, change := range worstChangesFirst(r.Changes) {
 		c := p.functionCard(change)
-		p.Functions, p.Verdicts = append(p.Functions, c), counted(p.Verdicts, c.Label, c.Tone)
+		p.Functions, p.Verdicts = append(p.Functions, c), counted(p.Verdicts, c.Label, tone(c.Label))
+		p.Bar = counted(p.Bar, c.Tone, c.Tone)
 		for _, tag := range c.Tags[1:] {
 			p.Extras = counted(p.Extras, tag, tone(tag))
 		}
