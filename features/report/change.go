@@ -90,7 +90,8 @@ func oldBodyFact(dir string, change probe.Change) Fact {
 func earnsTick(r probe.Report) bool {
 	s := r.Summary
 	gaps := s.Functions - s.Proven + s.Unpinned + s.UnrunLines + len(r.Hollow) + len(r.Failing) + len(r.OtherFailing)
-	unchecked := r.Unfinished || r.TestSummary.Unverifiable+len(r.Unread)+len(r.Unchecked) > 0
+	unchecked := r.Unfinished || len(r.Unread)+len(r.Unchecked) > 0 ||
+		slices.ContainsFunc(r.Tests, func(test probe.ChangedTest) bool { return test.Status == probe.TestUnverifiable && !isUntold(r, test) })
 	// With no function changed, only a test that fails on the old code shows that the change is checked.
 	shown := s.Proven > 0 || r.TestSummary.Pins > 0
 	return shown && gaps == 0 && !unchecked

@@ -16,7 +16,7 @@ func testFindings(r probe.Report) []Finding {
 	var found []Finding
 	for _, test := range r.Tests {
 		rule, isFinding := testRules[test.Status]
-		if !isFinding {
+		if !isFinding || isUntold(r, test) {
 			continue
 		}
 		if test.Reason == probe.ReasonNotProbed {
@@ -31,6 +31,13 @@ func testFindings(r probe.Report) []Finding {
 	return found
 }
 
+// isUntold is for a test of a --test-command that gives no result for any one test. Its functions' verdicts say all that is known.
+func isUntold(r probe.Report, test probe.ChangedTest) bool {
+	s := r.TestSummary
+	return slices.Equal(r.Runners, []string{"command"}) && s.Unverifiable+s.Skipped == s.Tests &&
+		test.Status == probe.TestUnverifiable && test.Reason == probe.ReasonNoEvidence
+}
+
 func hasRow(r probe.Report, id string) bool {
 	return slices.ContainsFunc(r.Tests, func(test probe.ChangedTest) bool { return test.ID == id })
 }
@@ -42,6 +49,9 @@ func testSentences(r probe.Report) []string {
 	other := ""
 	if len(r.Tests) > 0 {
 		sentences, other = append(sentences, testVerdicts(r)), "other "
+	}
+	if slices.ContainsFunc(r.Tests, func(test probe.ChangedTest) bool { return isUntold(r, test) }) {
+		sentences = append(sentences, "Judging each test takes a --junit-xml report that names it.")
 	}
 	if accused := counts(
 		tally{len(ofRule(others, HollowTest)), other + "hollow test", true}, tally{len(ofRule(others, FailingTest)), other + "failing test", true},

@@ -49,6 +49,9 @@ func TestTheFirstLineAnswersForTheTestsAndTheChange(t *testing.T) {
 		"✗ " + pins + " 1 other hollow test." + proven:                                      fixWith(func(r *probe.Report) { r.Tests = r.Tests[:1] }, probe.TestPins, probe.TestHollow),
 		"○ 1 new test: 1 catches wrong values. No function changed since main.":             fixWith(func(r *probe.Report) { r.Changes = nil }, probe.TestCatches),
 		"○ " + pins + proven + " The probe was cut off: run it again to carry on.":          fixWith(func(r *probe.Report) { r.Unfinished = true }, probe.TestPins),
+		"✓ 1 new test: 1 unverifiable. Judging each test takes a --junit-xml report that names it." + proven: fixWith(func(r *probe.Report) {
+			r.Runners, r.Tests[0].Reason = []string{"command"}, probe.ReasonNoEvidence
+		}, probe.TestUnverifiable),
 		"○ 1 new test: 1 ignored." + proven: fixWith(func(r *probe.Report) {
 			r.Hollow[0].Settled = &probe.Settlement{Kind: probe.Ignored}
 			r.Tests[0].Settled = r.Hollow[0].Settled
