@@ -95,7 +95,8 @@ const (Read Flags = 1 << iota; Write)
 
 func TestAFileInNoModuleIsRefused(t *testing.T) {
 	done := instrumentAll(t, source.NewTree(t.TempDir(), nil), []byte("package a\nfunc F() { g() }"), fullGuard)
-	assert.Equal(t, map[int]string{1: "it is in no Go module: run `go mod init`", 2: "it is in no Go module: run `go mod init`"}, done.Refused)
+	const reason = "it is in no Go module: run `go mod init`"
+	assert.Equal(t, map[int]string{1: reason, 2: reason, 9000: reason}, done.Refused)
 }
 
 func TestMutations(t *testing.T) {
