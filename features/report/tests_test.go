@@ -18,9 +18,10 @@ func fixWith(edit func(*probe.Report), statuses ...probe.TestStatus) probe.Repor
 	for i, status := range statuses {
 		finding, test := probe.Finding{ID: string(status)}, probe.Test{Place: probe.Place{File: "a.test.js", Line: i + 1}, Name: string(status)}
 		r.Tests = append(r.Tests, probe.ChangedTest{Finding: finding, Test: test, New: true, Status: status})
-		if status == probe.TestHollow {
+		switch status {
+		case probe.TestHollow:
 			r.Hollow = append(r.Hollow, probe.HollowTest{Finding: finding, Test: test})
-		} else if status == probe.TestFailing {
+		case probe.TestFailing:
 			r.Failing = append(r.Failing, probe.FailingTest{Finding: finding, Test: test})
 		}
 	}
