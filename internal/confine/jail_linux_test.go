@@ -152,7 +152,10 @@ func TestEveryKindOfWriteThroughALinkIsRefusedAndNamed(t *testing.T) {
 			assert.Contains(t, exit.Output, "PermissionError", script)
 			assert.Equal(t, writeTo("~/papers/"+name), refused, script)
 		}
-		exit, _ := w.python(`os.link("linked/thesis", "mine"); open("mine", "w")`)
+		exit, refused := w.python(fmt.Sprintf(`os.open("linked/thesis", os.O_WRONLY | %d)`, hitFlags))
+		assert.Contains(t, exit.Output, "PermissionError")
+		assert.Empty(t, refused, "a guard's append goes straight to Landlock")
+		exit, _ = w.python(`os.link("linked/thesis", "mine"); open("mine", "w")`)
 		assert.Contains(t, exit.Output, "cross-device")
 		assert.Equal(t, before, w.usersFiles())
 	})
