@@ -117,8 +117,9 @@ func (p *Plan) besideChangedData() []catalog.Definition {
 	return functions
 }
 
-// noData matches a line that only brings in a name, or only closes a bracket.
-var noData = regexp.MustCompile(`^(import\b|from \S+ import\b|(pub )?use |export .* from |(const|let|var) .* = require\(|(\w+ )?"[\w./-]+"$|[\])};,]*$)`)
+// noData matches a line that only brings in a name, closes a bracket, or marks a test in a production file.
+var noData = regexp.MustCompile(`^(import\b|from \S+ import\b|(pub )?use |export .* from |(const|let|var) .* = require\(|(\w+ )?"[\w./-]+"$|[\])};,]*$|` +
+	`#\[(cfg\(test\)|(\w+::)*test\b|ignore\b|should_panic\b).*\]$|mod tests? \{$)`)
 
 // outsideFunctions lists a file's lines of code that are part of no function and no test.
 func outsideFunctions(document *catalog.Document) []string {

@@ -51,6 +51,8 @@ func (r *reader) statement(n *steps.Node) *steps.Node {
 		}
 	case isScope(n):
 		return r.scope(n)
+	case n.Callee() == "runCatching" && receiverOf(n) == nil && len(n.Kids) == 2 && n.Kids[1].Kind == steps.Func && r.mayAssert(r.scope(n)):
+		return swallowed(r.scope(n)) // nothing looks at its Result
 	default:
 		if check := r.assertion(n); check != nil {
 			return check
@@ -165,17 +167,23 @@ func (r *reader) try(n *steps.Node) *steps.Node {
 		last := len(clause.Kids) - 1
 		handler := r.statement(clause.Kids[last])
 		if slices.ContainsFunc(clause.Kids[:last], catchesAssertions) && onlyPrints(handler) {
-			body.Walk(func(inner *steps.Node) bool {
-				if inner.Kind == steps.Check && inner.Assert != steps.Other {
-					inner.Muted = steps.Swallowed
-				}
-				return true
-			})
+			swallowed(body)
 		}
 		caught := &steps.Node{Kind: steps.Operator, Text: Catch, Line: clause.Line}
 		block.Kids = append(block.Kids, &steps.Node{Kind: steps.If, Line: clause.Line, Kids: []*steps.Node{caught, handler}})
 	}
 	return block
+}
+
+// swallowed mutes the checks of read steps, but for those that may fail in another way than by throwing.
+func swallowed(body *steps.Node) *steps.Node {
+	body.Walk(func(n *steps.Node) bool {
+		if n.Kind == steps.Check && n.Assert != steps.Other {
+			n.Muted = steps.Swallowed
+		}
+		return true
+	})
+	return body
 }
 
 // catchesAssertions is false for Exception: a failed assertion is an Error.
