@@ -15,11 +15,14 @@ import (
 	"gutcheck/internal/source"
 )
 
-// jobFor asks for every guard and every switch of a file.
+// jobFor asks for every guard, mark and switch of a file.
 func jobFor(t require.TestingT, path, content string, fallback int) source.FileJob {
 	job := source.FileJob{Path: path, Content: []byte(content)}
 	for i, function := range parse(t, path, content).Functions {
 		job.Guards = append(job.Guards, source.Guard{ID: i + 1, Function: function, Fallback: fallback})
+	}
+	for i, block := range languageOf(path).Blocks(nil, path, job.Content) {
+		job.Marks = append(job.Marks, source.Mark{ID: 7000 + i, Block: block})
 	}
 	mutations, err := languageOf(path).Mutations(nil, path, job.Content)
 	require.NoError(t, err)

@@ -65,12 +65,13 @@ func TestKotlinAssertions(t *testing.T) {
 	for want, bodies := range map[string][]string{
 		"self":      {`assertEquals(f(n = 1), f(n = 1))`, `val e = f(); f() shouldBe e`, `runTest { assertTrue(f() == f()) }`},
 		"existence": {`assertNotNull(f())`, `assertIs<String>(f())`, `assertThat(f()).isNotNull`, `assertTrue(f() is Int)`},
-		"nothing":   {`f()`, `val x = f(); println(x)`},
+		"nothing":   {`f()`, `val x = f(); println(x)`, `assertTrue(f().size >= 0)`, `runCatching { assertEquals(1, f()) }`},
 		"sound": {
 			`val x = assertNotNull(f()); assertEquals(1, x.n)`, `assertNotNull(f()) { assertEquals(1, it) }`, `assertTrue { f() }`,
 			`assertEquals(expected = 1, actual = f())`, `assertFailsWith<E> { f() }`, `assertTrue(f() === f())`, `assertTrue(!a && f())`,
 			`assertNotNull(f()); f().apply { assertEquals(1, n) }`, `assertNotNull(f()); with(f()) { assertEquals(1, n) }`,
 			`f() shouldHaveSize 2`, `assertEquals(f<Int>(), f<Long>())`, `f().mustBeFine()`, `f().fine()`, `assertEquals("a", "${f()}")`,
+			`assertTrue(f().size > 0)`, `runCatching { assertEquals(1, f()) }.getOrThrow()`, `assertTrue(runCatching { assertEquals(1, f()) }.isSuccess)`,
 			`when (f()) { 1 -> fail(); else -> {} }`, `assertNotNull(f().takeIf { it > 1 })`, `assertNotNull(f() as? X)`,
 		},
 	} {

@@ -13,7 +13,7 @@ import (
 	"gutcheck/internal/source"
 )
 
-// instrumentAll guards every function and switches every mutant of a file.
+// instrumentAll guards every function, marks every block and switches every mutant of a file.
 func instrumentAll(t require.TestingT, tree *source.Tree, code string, fallback int) source.Instrumented {
 	file, err := Language{}.Parse(tree, lib, []byte(code))
 	require.NoError(t, err)
@@ -22,6 +22,9 @@ func instrumentAll(t require.TestingT, tree *source.Tree, code string, fallback 
 	job := source.FileJob{Path: lib, Content: []byte(code)}
 	for i, function := range file.Functions {
 		job.Guards = append(job.Guards, source.Guard{ID: i + 1, Function: function, Fallback: fallback})
+	}
+	for i, block := range (Language{}).Blocks(tree, lib, job.Content) {
+		job.Marks = append(job.Marks, source.Mark{ID: 7000 + i, Block: block})
 	}
 	for i, mutation := range mutations {
 		job.Switches = append(job.Switches, source.NewSwitch(1000+i, 5000+i, mutation))
@@ -75,7 +78,7 @@ func TestConstIsKeptWhereConstantsNeedIt(t *testing.T) {
 		"const N: u8 = inner();": 1, "const N: u8 = S::new();": 2, "struct A([u8; S::new()]);": 2,
 	} {
 		result := instrumentAll(t, newTree(t, map[string]string{lib: code, "src/other.rs": other}), code, 0)
-		assert.Len(t, result.Refused, refused, other)
+		assert.Len(t, result.Refused, 2*refused, other) // each guard, and the mark of its body
 	}
 }
 

@@ -22,6 +22,8 @@ func (l lowering) member(n *syntax.Node) *steps.Node {
 		return owner
 	case n.Kid(-1).Child("?.") != nil:
 		owner = step(steps.Operator, "safe", n, owner)
+	case member == "size" && n.Parent.Is("comparison_expression"):
+		return step(steps.Call, "", n, step(steps.Member, member, n, owner)) // as Java writes it
 	}
 	return step(steps.Member, member, n, owner)
 }
