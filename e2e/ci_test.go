@@ -108,7 +108,7 @@ func TestGitHubAction(t *testing.T) {
 
 	unknown := job.step(t, "publish", map[string]string{"reports": filepath.Join(job.temp, "gutcheck-report"), "fail-on": "unpinned,no such"})
 	assert.Equal(t, 2, unknown.Code)
-	assert.Contains(t, unknown.Stdout+unknown.Stderr, `"no such"`)
+	assert.Contains(t, unknown.Stderr, `invalid argument "unpinned,no such"`)
 
 	broken := job.step(t, "probe", map[string]string{"since": "no such; $(ref)"})
 	assert.Equal(t, 2, broken.Code)
