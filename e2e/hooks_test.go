@@ -160,11 +160,13 @@ func TestAHookThatCannotRunTellsThePersonAndDoesNotBlock(t *testing.T) {
 		{"", `{"cwd":`, "not a JSON object"},
 		{"--build-command 'echo broken; false'", a.payload("stop"), "broken"},
 		{"--timeout 1ms", a.payload("stop"), "no verdict came in 1ms"},
-		// The checking process is the build's parent, and dies of this as it would of a panic that nothing recovers.
-		{`--build-command 'kill -QUIT $PPID; sleep 5'`, a.payload("stop"), "SIGQUIT"},
 	} {
 		assert.Regexp(t, `^{"systemMessage":"gutcheck could not run.*`+test.want+`.*"}$`, a.pipe(a.stopCommand+" "+test.flags, test.stdin))
 	}
+	// The checking process is the hook's child, and dies of this as it would of a panic that nothing recovers.
+	crash := "{ " + a.stopCommand + " --build-command 'sleep 60' <&3 & } 3<&0; until pgrep -P $! -f 'gate check' >/dev/null; do sleep 0.1; done; " +
+		"sleep 1; kill -ABRT $(pgrep -P $! -f 'gate check'); wait"
+	assert.Regexp(t, `^{"systemMessage":"gutcheck could not run.*SIGABRT`, a.pipe(crash, a.payload("stop")))
 }
 
 func TestAHookAnswersWithinItsTimeout(t *testing.T) {

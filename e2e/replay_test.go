@@ -42,10 +42,10 @@ func TestAPassIsReplayedOnlyWhileItsSurroundingsHold(t *testing.T) {
 func TestAHookChecksAgainWhenOnlyTheSurroundingsChanged(t *testing.T) {
 	a := newAgent(t, "claude", "")
 	a.shop = linkedProject(t, "javascript")
-	assert.Regexp(t, noteReply, a.stop())
+	assert.Contains(t, a.stop(), "1 proven")
 	assert.Equal(t, "{}", a.stop())
 	assert.Contains(t, a.pipe("DISCOUNT=1 "+a.stopCommand, a.payload("stop")), `"decision":"block"`)
-	assert.Contains(t, a.stop(), "done. 1 function")
+	assert.Contains(t, a.stop(), "1 proven")
 	a.Shell(a.Header["edit"][0])
 	assert.Contains(t, a.stop(), `"decision":"block"`)
 }

@@ -121,7 +121,7 @@ func (o *ownership) isForeign(n *Node, entered map[string]bool) bool {
 		callee, root := kids[0], kids[0].Root()
 		isLibrary := root.Kind == Name && !o.Binds(root.Text) && !strings.Contains(written(callee), "…") && (n.Builtin || plainLibrary.MatchString(written(callee)))
 		switch {
-		case reachesBeyond.MatchString(n.Callee()):
+		case reachesBeyond.MatchString(n.Callee()), callee == root && !o.Binds(root.Text) && o.world.IsProjects(root.Text): // whatever it is named like
 			return true
 		case isLibrary && (callee == root || IsNamespace(root.Text)):
 			kids = kids[1:]

@@ -22,7 +22,7 @@ var (
 	runsToItsEnd = regexp.MustCompile(`\b(twice|(re)?load(s|able)?|import(s|ed|able)?|compil\w*|type ?checks?|idempoten\w*|no ?op|suppress\w*|silent\w*|quiet\w*|` +
 		`crash\w*|panic\w*|safe\w*|harmless|terminates|boots?|starts|renders?|(un)?mounts?|sanity|double (close|free|stop)|(get|got|reach\w*) (here|this))\b`)
 	// takesItsInput does too, unless the test prints what it should have checked.
-	takesItsInput = regexp.MustCompile(`\b(accept\w*|allow\w*|permit\w*|valid|ok|okay|fine|succe\w*|pass(es)?|handles?|ignor\w*|skips?|completes|runs|can|nil|null|none|missing|regression)\b`)
+	takesItsInput = regexp.MustCompile(`\b(accept\w*|allow\w*|permit\w*|valid|ok|okay|fine|succe\w*|pass(es)?|handles?|ignor\w*|skips?|completes|runs|nil|null|none|missing|regression)\b`)
 
 	docstringAfterHeader = regexp.MustCompile(`(?s):\s*\n\s*[rR]?(""".*?"""|'''.*?''')`)
 	displayName          = regexp.MustCompile(`@DisplayName\(".*"\)`)

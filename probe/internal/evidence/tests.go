@@ -67,7 +67,7 @@ func (t *Test) MustNotFail() bool {
 // Absence is what a changed test that ran no function is about instead, if that makes it hollow.
 func (t *Test) Absence() oracle.Absence {
 	l := t.File.log
-	if !t.Changed || !t.Passes() || !l.Plan.Owns(t.Written) || slices.ContainsFunc(t.covers, func(c *Cover) bool { return c.Target.IsFunction() && !c.Shared }) {
+	if !t.Changed || !t.Passes() || !l.Plan.Owns(t.Written) || slices.ContainsFunc(t.covers, func(c *Cover) bool { return c.Target.IsFunction() && c.Ran() }) {
 		return oracle.Absence{}
 	}
 	if t.absence == nil {

@@ -1,10 +1,16 @@
 package oracle
 
 import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
+	"gutcheck/internal/source"
 	"gutcheck/internal/trial"
 	"gutcheck/langs/catalog"
 	"gutcheck/probe/result"
@@ -180,4 +186,18 @@ func TestNotFailingIsItsPoint(t *testing.T) {
 			assert.Equal(t, want, !HasAssertion(s.sources, s.written) && SaysItMustNotFail(s.written, ""), line)
 		}
 	}
+}
+
+func TestAProjectFunctionNamedLikeALibraryIsTheProjects(t *testing.T) {
+	root := t.TempDir()
+	files := map[string]string{
+		"go.mod": "module m", "m.go": "package m\nfunc Double(n int) int { return 2 * n }",
+		"m_test.go": "package m\nimport \"testing\"\nfunc TestDoubles(t *testing.T) { if Double(4) != 8 { t.Fail() } }",
+	}
+	for name, content := range files {
+		require.NoError(t, os.WriteFile(filepath.Join(root, name), []byte(content), 0o600))
+	}
+	sources := &catalog.Catalog{Tree: source.NewTree(root, slices.Collect(maps.Keys(files))), Excluded: func(string) bool { return false }}
+	tests := sources.Document("m_test.go")
+	assert.Equal(t, NotAbsent, ReadAbsence(sources, catalog.Written{Document: tests, Test: &tests.Tests[0]}, nil).Kind)
 }
