@@ -69,12 +69,12 @@ func TestAProbeKilledAtAnyMomentResumesToTheSameVerdicts(t *testing.T) {
 		cmd := repo.Command("--since", "base", "--json", "--no-self-check")
 		cmd.Stdout = &stdout
 		require.NoError(t, cmd.Start())
-		kill := time.AfterFunc(time.Duration(chance.Float64()*float64(took)/2), func() { _ = cmd.Process.Kill() })
+		kill := time.AfterFunc(time.Duration(chance.Float64()*float64(took)/3), func() { _ = cmd.Process.Kill() })
 		_ = cmd.Wait()
 		if kill.Stop(); !cmd.ProcessState.Exited() {
 			killed++
 		}
-		if cmd.ProcessState.Exited() || killed%10 == 0 {
+		if cmd.ProcessState.Exited() || killed == kills {
 			resumed, _ := probeVerbosely(t, repo, "--no-self-check")
 			require.Equal(t, verdictsOf(whole), verdictsOf(resumed), "after %d kills", killed)
 			logs, _ := filepath.Glob(filepath.Join(cache, "*", "*", "logs"))

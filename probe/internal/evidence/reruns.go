@@ -19,10 +19,12 @@ const (
 // Rounds is how often each of some values must fail a test in a rerun, so that one that fails at random does not
 // pass for a catch. Where reruns are slow it is the least that a proof takes.
 func (c *Cover) Rounds(values int) int {
-	const leastReds, reds, loneReds = 2, 4, 6
+	const leastReds, oldCodeReds, reds, loneReds = 2, 3, 4, 6
 	switch {
 	case c.Duration > slowTest:
 		return max(1, leastReds/values)
+	case c.Target.IsOldCode():
+		return oldCodeReds
 	case c.Duration > quickTest:
 		return reds / values
 	case c.Target.IsFunction() && len(c.Target.Mutants()) == 1:

@@ -209,7 +209,7 @@ func TestAFileThatDoesNotLoadHidesNoTest(t *testing.T) {
 func TestAGuardThatBreaksTheBuildIsTakenOut(t *testing.T) {
 	builds := 0
 	verdicts := probe(t, project{Source: justF + justG, Tests: []test{{Name: "case", Body: exact, Reaches: f, Under: bothRed}}, Tamper: func(e *evidence.Entry) {
-		if e.Kind == evidence.Open && builds < 4 {
+		if e.Kind == evidence.Open && builds < 5 {
 			builds, e.BuildError = builds+1, &trial.BuildError{Output: "no", Places: []trial.Place{{File: simulated.SourceFile, Line: 2}}}
 		}
 	}})

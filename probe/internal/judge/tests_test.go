@@ -2,6 +2,7 @@ package judge_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -146,4 +147,34 @@ func TestVerdictsOnAPatch(t *testing.T) {
 	assert.True(t, try(nil, "").AllGreen)
 	assert.Len(t, try(under{"": failed}, "").Failing, 1)
 	assert.Empty(t, try(under{" high": failed}, "SyntaxError: no").Killers)
+}
+
+func TestWhatTheMarksShow(t *testing.T) {
+	const guarded = "export function f(x) {\n  try {\n    return { n: x.y };\n  } catch {\n    return { n: 0 };\n  }\n}\n"
+	for want, c := range map[string]test{
+		"hollow never-asserts": {Body: "const r = f(1); if (r.ok) { expect(r.n).toBe(1); }", Misses: []string{"expect", "return { n: 0"}},
+		"idle unnoticed":       {Body: "const r = f(1); if (r.ok) { expect(r.n).toBe(1); }", Misses: []string{"return { n: 0"}},
+		"hollow cannot-fail":   {Body: "f(1)", Misses: []string{"return { n: 0"}},
+		"idle must-not-fail":   {Body: "f(undefined)"},
+	} {
+		c.Name, c.Reaches = "new", f
+		verdicts := probe(t, project{Source: guarded, Tests: []test{c}})
+		assert.Equal(t, want, rowOf(verdicts.Tests[0]))
+		assert.Equal(t, len(c.Misses) > 0, slices.Contains(verdicts.Functions[0].UnrunLines, 5), want)
+	}
+}
+
+func TestALineThatAnOlderTestRunsIsNotUnrun(t *testing.T) {
+	elsewhere := older
+	elsewhere.File = "b.test.js"
+	verdicts := probe(t, project{
+		Source: "export function f(x) {\n  if (x) {\n    return { n: 1 };\n  }\n  return { n: 0 };\n}\n",
+		Tests:  []test{{Name: "new", Body: exact, Reaches: f, Under: bothRed, Misses: []string{"return { n: 1"}}, elsewhere},
+	})
+	assert.Empty(t, verdicts.Functions[0].UnrunLines)
+}
+
+func TestATestThatUsesNothingOfTheProjectIsHollow(t *testing.T) {
+	verdicts := probe(t, project{Before: olderF, Tests: []test{older, {Name: "new", Body: "const copy = (x) => x > 1; expect(copy(2)).toBe(true)"}}})
+	assert.Equal(t, "hollow subject-never-runs", rowOf(verdicts.Tests[0]))
 }

@@ -56,8 +56,8 @@ type Test struct {
 	// Reaches names the functions that it runs, and Seen is what their guards see.
 	Reaches []string
 	Seen    trial.Hit
-	// RunsLines lists the "FILE:LINE" at which the blocks that it runs start.
-	RunsLines []string
+	// Misses lists the code with which the blocks start that it does not run, of its own or of those functions.
+	Misses []string
 	// Under gives its status under "FUNCTION VALUE", where a line mutant's value is "line" and an old body's "old",
 	// and under "old bodies" and "base". It passes otherwise.
 	// With no mutant, the key is "" or, for a copy with no guards, "unguarded".

@@ -2,9 +2,9 @@ package simulated
 
 import (
 	"cmp"
-	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"gutcheck/internal/list"
 	"gutcheck/internal/source"
@@ -82,7 +82,9 @@ func (t Test) outcome(planned *plan.Plan, situation string, chance *rand.Rand) t
 	seen.Present = !seen.Absent && !seen.Threw
 	for _, target := range planned.Targets {
 		if target.Role == plan.Mark {
-			if line, _ := target.Document.Position(target.Span().Start); slices.Contains(t.RunsLines, fmt.Sprint(target.Document.Path, ":", line)) {
+			code := string(target.Document.Content[target.Span().Start:])
+			isOwn := target.Document.Role == source.TestCode || slices.Contains(t.Reaches, target.Function.Name)
+			if isOwn && !slices.ContainsFunc(t.Misses, func(start string) bool { return strings.HasPrefix(code, start) }) {
 				outcome.Hits[target.Guard] = trial.Hit{}
 			}
 		} else if slices.Contains(t.Reaches, target.Function.Name) || (target.Role == plan.OldBodies && situation == "old bodies") {
