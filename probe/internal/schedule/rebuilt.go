@@ -30,8 +30,15 @@ func (s scheduler) rebuilds() []rebuild {
 		}
 		all = append(all, rebuild{l, units})
 	}
+	// A test that is red with one old body will most likely turn out to pin the change, with no build of the base.
+	isLead := map[*evidence.Test]bool{}
+	for _, r := range all {
+		for _, c := range r.tests {
+			isLead[c.Test] = isLead[c.Test] || (c.Target.Role == plan.OldBody && !r.mutant.Under(c).Steady)
+		}
+	}
 	attempts := slices.Concat(list.Map(s.changedTests(), onOldCode)...)
-	attempts = list.Filter(attempts, func(a attempt) bool { return a.test.Target.Rebuilt() })
+	attempts = list.Filter(attempts, func(a attempt) bool { return a.test.Target.Rebuilt() && !isLead[a.test.Test] })
 	for _, own := range list.Group(attempts, func(a attempt) *evidence.Mutant { return a.mutant }) {
 		m, tests := own[0].mutant, list.Map(own, func(a attempt) *evidence.Cover { return a.test })
 		units := list.Distinct(list.Map(tests, func(c *evidence.Cover) evidence.Unit { return c.File.Unit }))

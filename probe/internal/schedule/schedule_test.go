@@ -121,6 +121,7 @@ func TestRebuiltMutantsShareOneControl(t *testing.T) {
 		Tests: []test{{Name: "both", Body: exact, Reaches: []string{"f", "g"}, Under: under{"f old": trial.Failed, "g old": trial.Failed}}},
 	}.Probe(t, schedule.Next)
 	assert.Equal(t, 1, strings.Count(runs(log), "control a rebuilt"))
+	assert.Equal(t, 6, strings.Count(runs(log), "high a rebuilt"), "the base takes no build")
 	assert.Empty(t, list.Filter(log.Targets(plan.OldBody), (*evidence.Target).Unnoticed))
 }
 

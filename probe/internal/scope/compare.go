@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
 	"gutcheck/internal/source"
 	"gutcheck/langs/catalog"
@@ -41,9 +43,29 @@ func (s *Change) compare() {
 			return functions.take(d.Document.Path, d.Function.Name+" "+d.Function.Digest, name, anywhere)
 		})
 		s.Tests = slices.DeleteFunc(s.Tests, func(w catalog.Written) bool {
-			return tests.take(w.Document.Path, fmt.Sprint(w.Test.Digest, w.Test.Disabled), w.Test.Name, anywhere)
+			return tests.take(w.Document.Path, fmt.Sprint(w.Test.Digest, w.Test.Disabled), w.Test.Name, anywhere) && !s.hasNewRows(w)
 		})
 	}
+}
+
+var tableRow = regexp.MustCompile(`^[^/#*].*["'\d].*,$|^["'].*,$`)
+
+// hasNewRows reports whether a looped or parametrized test stands just after a table that has gained a row.
+func (s *Change) hasNewRows(w catalog.Written) bool {
+	before := s.Before[w.Document.Path]
+	if before == nil || w.Test.Pattern == "" || w.Document.Role != source.TestCode {
+		return false
+	}
+	from := 1
+	for _, other := range w.Document.Tests {
+		if other.EndLine < w.Test.Line {
+			from = max(from, other.EndLine+1)
+		}
+	}
+	return slices.ContainsFunc(strings.Split(w.Document.Lines(from, w.Test.Line-1), "\n"), func(line string) bool {
+		line = strings.TrimSpace(line)
+		return tableRow.MatchString(line) && !bytes.Contains(before.Content, []byte(strings.TrimSuffix(line, ",")))
+	})
 }
 
 // numberTwins names, by their order, the functions of a file that nothing else tells apart, such as the methods of

@@ -55,3 +55,22 @@ func TestAMoveIsNoChange(t *testing.T) {
 	assert.Zero(t, changedFunctions(t,
 		[]string{"A.java", "class A {" + one + "}", "B.java", "class B {" + two + "}"}, []string{"A.java", "class A {" + one + two + "}"}))
 }
+
+func TestANewRowChangesTheTestThatLoopsOverItsTable(t *testing.T) {
+	const file = "%s\nconst rows = [\n  { text: 'a' },\n%s];\nfor (const row of rows) test(row.text, () => { f(row) });\ntest('other', () => { f(1) });\n"
+	changed := func(top, rows string) int {
+		parse := func(text string) *catalog.Document {
+			document, err := (&catalog.Catalog{Tree: source.NewTree(t.TempDir(), nil)}).Parse("a.test.js", []byte(text))
+			require.NoError(t, err)
+			return document
+		}
+		change := Change{
+			Documents: []*catalog.Document{parse(fmt.Sprintf(file, top, rows))},
+			Before:    map[string]*catalog.Document{"a.test.js": parse(fmt.Sprintf(file, "", ""))},
+		}
+		change.compare()
+		return len(change.Tests)
+	}
+	assert.Equal(t, 1, changed("", "  { text: 'b' },\n"))
+	assert.Zero(t, changed("import { g } from './g.js';", "  // 'a' is the shortest,\n"))
+}
