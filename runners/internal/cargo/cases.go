@@ -8,7 +8,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"gutcheck/internal/proc"
 	"gutcheck/internal/trial"
@@ -22,8 +21,6 @@ type testCase struct {
 	filter string
 	// isSkipped is set for a test that cargo test does not run, and wantsPanic for a lone doctest that must fail.
 	isSkipped, wantsPanic bool
-	// baseline is its latest outcome with no mutant.
-	baseline atomic.Pointer[trial.Outcome]
 }
 
 // program is an executable that holds tests.

@@ -4,15 +4,19 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"gutcheck/internal/trial"
-	"gutcheck/runners/internal/host"
 )
 
-type session struct{ *catalog }
+type session struct {
+	*catalog
+	// traced holds each test's trial.Outcome with no mutant, by its *testCase.
+	traced sync.Map
+}
 
 func newSession(p *project) *session { return &session{catalog: newCatalog(p)} }
 
@@ -27,7 +31,7 @@ type pass struct {
 	*session
 	run      trial.Run
 	folder   *trial.Folder
-	started  time.Time
+	deadline time.Time // zero if there is none
 	outcomes map[*testCase]*trial.Outcome
 }
 
@@ -41,7 +45,10 @@ func (s *session) Run(ctx context.Context, run trial.Run) (trial.Result, error) 
 		return trial.Result{}, err
 	}
 	defer folder.Close()
-	p := &pass{session: s, run: run, folder: folder, started: time.Now(), outcomes: map[*testCase]*trial.Outcome{}}
+	p := &pass{session: s, run: run, folder: folder, outcomes: map[*testCase]*trial.Outcome{}}
+	if run.Limit > 0 {
+		p.deadline = time.Now().Add(run.Limit)
+	}
 	for _, c := range cases {
 		p.outcomes[c] = &trial.Outcome{}
 	}
@@ -63,14 +70,19 @@ func (s *session) Run(ctx context.Context, run trial.Run) (trial.Result, error) 
 func (p *pass) runApart(ctx context.Context, cases []*testCase) (err error) {
 	for _, c := range cases {
 		if err == nil && p.outcomes[c].Status != trial.TimedOut && p.outcomes[c].Status != trial.Unfinished {
-			*p.outcomes[c], err = p.runAlone(ctx, c, p.run.Mutant, p.run.Limit)
+			*p.outcomes[c], err = p.rerun(ctx, c, p.run.Mutant, p.run.Limit)
 		}
 	}
 	return err
 }
 
 // limit returns the time that is left, which is negative once it has passed, and 0 if it has no end.
-func (p *pass) limit() time.Duration { return host.Left(p.run.Limit, time.Since(p.started)) }
+func (p *pass) limit() time.Duration {
+	if p.deadline.IsZero() {
+		return 0
+	}
+	return time.Until(p.deadline) | 1
+}
 
 // runEach runs the tests side by side, as cargo test does. Tests that take turns through a lock in their
 // process have none here, so a failure only stands once it has happened alone too.
@@ -112,8 +124,8 @@ const (
 func (p *pass) runBystanders(ctx context.Context, cases []*testCase) ([]*testCase, error) {
 	byProgram := map[*program][]*testCase{}
 	for _, c := range cases {
-		if baseline := c.baseline.Load(); baseline != nil && p.run.Mutant.Guard != 0 && c.filter != "" {
-			if _, reached := baseline.Hits[p.run.Mutant.Guard]; !reached && baseline.Status == trial.Passed {
+		if traced, ok := p.traced.Load(c); ok && p.run.Mutant.Guard != 0 && c.filter != "" {
+			if _, reached := traced.(trial.Outcome).Hits[p.run.Mutant.Guard]; !reached && traced.(trial.Outcome).Status == trial.Passed {
 				byProgram[c.program] = append(byProgram[c.program], c)
 			}
 		}
@@ -133,8 +145,7 @@ func (p *pass) runBatch(ctx context.Context, tests *program, batch []*testCase) 
 	for _, c := range batch {
 		command.Args = append(command.Args, c.filter)
 	}
-	left := p.limit()
-	if command.Limit = (left + 1) / 2; left < 0 {
+	if command.Limit = p.limit() / 2; command.Limit < 0 {
 		return nil
 	}
 	exit, err := p.Launcher.Run(ctx, command)
@@ -155,7 +166,7 @@ func (p *pass) result(cases []*testCase, broken map[string]string) trial.Result 
 		result.Tests = append(result.Tests, test)
 		result.TimedOut = result.TimedOut || test.Status == trial.TimedOut || test.Status == trial.Unfinished && p.limit() < 0
 		if p.run.Mutant.Guard == 0 {
-			c.baseline.Store(&test.Outcome)
+			p.traced.Store(c, test.Outcome)
 		}
 	}
 	return result

@@ -38,7 +38,7 @@ pub const ABSENT: Ending = Ending(8, ",\"absent\":true");
 pub const UNKNOWN: Ending = REACHED;
 
 struct Run {
-    mutant: Option<(u32, Wrong)>,
+    mutants: Vec<(u32, Wrong)>,
     small: bool,
     test: String,
     hits: PathBuf,
@@ -54,10 +54,12 @@ fn read_run() -> Option<Run> {
         Some(folder) => PathBuf::from(folder),
         None => PathBuf::from(fs::read_to_string(Path::new(STATE).join("current")).ok()?),
     };
-    let line = fs::read_to_string(folder.join("mutant")).ok()?;
+    // The cargo runner may switch on several mutants, whose tests do not overlap.
+    let lines =
+        fs::read_to_string(folder.join("mutants")).or_else(|_| fs::read_to_string(folder.join("mutant"))).ok()?;
     Some(Run {
-        mutant: read_mutant(&line),
-        small: line.trim_end().ends_with('1'),
+        mutants: lines.lines().filter_map(read_mutant).collect(),
+        small: lines.trim_end().ends_with('1'),
         test: env::var("GUTCHECK_TEST").unwrap_or_default(),
         hits: folder.join(format!("hits-{}.jsonl", process::id())),
     })
@@ -90,7 +92,7 @@ impl Guard {
     /// Records the hit and says which value is on. `values` has High, Low and Identity in words, each with
     /// whether it is a stand-in.
     pub fn wrong(&self, values: &[(&str, bool)]) -> Wrong {
-        let mutant = run().and_then(|run| run.mutant.filter(|mutant| mutant.0 == self.id));
+        let mutant = run().and_then(|run| run.mutants.iter().find(|mutant| mutant.0 == self.id));
         let wrong = mutant.map_or(Wrong::Off, |mutant| mutant.1);
         if self.is_new(REACHED) {
             self.report(&match values.get((wrong as usize).wrapping_sub(1)) {
