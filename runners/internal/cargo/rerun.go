@@ -12,27 +12,27 @@ import (
 	"gutcheck/internal/trial"
 )
 
-// lane is one series on its way.
+// lane is one rerun on its way.
 type lane struct {
 	trial.Rerun
 	test     *testCase
-	traced   trial.Outcome
+	baseline trial.Outcome
 	guard    int // 0 if it cannot share a process
 	outcomes []trial.Outcome
 }
 
 func (s *session) Abilities() trial.Abilities { return trial.Abilities{Rerun: s.Rerun} }
 
-// Rerun is the fast path. Starting a process costs more than most tests, so series that cannot affect
+// Rerun is the fast path. Starting a process costs more than most tests, so reruns that cannot affect
 // each other take their steps together. Any that then does something unusual is run again alone.
 func (s *session) Rerun(ctx context.Context, all []trial.Rerun) ([][]trial.Outcome, error) {
 	var lanes []*lane
-	for _, series := range all {
-		c, err := s.find(ctx, series.Test)
+	for _, rerun := range all {
+		c, err := s.find(ctx, rerun.Test)
 		if err != nil {
 			return nil, err
 		}
-		lanes = append(lanes, s.newLane(series, c))
+		lanes = append(lanes, s.newLane(rerun, c))
 	}
 	for _, group := range independent(lanes) {
 		if err := s.runTogether(ctx, group); err != nil {
@@ -51,23 +51,24 @@ func (s *session) Rerun(ctx context.Context, all []trial.Rerun) ([][]trial.Outco
 	return outcomes, nil
 }
 
-func (s *session) newLane(series trial.Rerun, c *testCase) *lane {
-	l := &lane{Rerun: series, test: c}
-	traced, isTraced := s.traced.Load(c)
-	if !isTraced || c.filter == "" {
+func (s *session) newLane(rerun trial.Rerun, c *testCase) *lane {
+	l := &lane{Rerun: rerun, test: c}
+	baseline, hasBaseline := s.baseline.Load(c)
+	if !hasBaseline || c.filter == "" {
 		return l
 	}
-	l.traced = traced.(trial.Outcome)
-	for _, mutant := range series.Mutants {
-		if mutant.Small || mutant.Guard != 0 && l.guard != 0 && mutant.Guard != l.guard {
-			return &lane{Rerun: series, test: c}
+	l.baseline = baseline.(trial.Outcome)
+	for _, mutant := range rerun.Mutants {
+		// The switch of an old body is not among the baseline's hits, so nothing shows which other tests reach it.
+		if _, reached := l.baseline.Hits[mutant.Guard]; (mutant.Guard != 0 && !reached) || mutant.Small || mutant.Guard != 0 && l.guard != 0 && mutant.Guard != l.guard {
+			return &lane{Rerun: rerun, test: c}
 		}
 		l.guard = max(l.guard, mutant.Guard)
 	}
 	return l
 }
 
-// independent returns groups of two or more series in which no test reaches another's guard.
+// independent returns groups of two or more reruns in which no test reaches another's guard.
 func independent(lanes []*lane) [][]*lane {
 	var groups [][]*lane
 	for _, l := range lanes {
@@ -84,13 +85,13 @@ func independent(lanes []*lane) [][]*lane {
 }
 
 func (l *lane) clashes(other *lane) bool {
-	_, reaches := l.traced.Hits[other.guard]
-	_, isReached := other.traced.Hits[l.guard]
+	_, reaches := l.baseline.Hits[other.guard]
+	_, isReached := other.baseline.Hits[l.guard]
 	return reaches || isReached || l.test == other.test || l.test.program != other.test.program ||
 		!slices.EqualFunc(l.Mutants, other.Mutants, func(a, b trial.Mutant) bool { return (a.Guard == 0) == (b.Guard == 0) })
 }
 
-// runTogether leaves a series short once a control fails or a test crashes, which a neighbour may have caused:
+// runTogether leaves a rerun short once a control fails or a test crashes, which a neighbour may have caused:
 // by poisoning a lock, for one.
 func (s *session) runTogether(ctx context.Context, group []*lane) error {
 	for step := range group[0].Mutants {
@@ -114,7 +115,7 @@ func (s *session) stepTogether(ctx context.Context, group []*lane, step int) err
 	command := group[0].test.program.command([]string{folder.Env(), trial.TestEnv, "RUST_TEST_NOCAPTURE"}, "--test-threads=1", "--exact")
 	var mutants []byte
 	for _, l := range group {
-		command.Args, command.Limit = append(command.Args, l.test.filter), max(command.Limit, l.Limit)+l.traced.Duration
+		command.Args, command.Limit = append(command.Args, l.test.filter), max(command.Limit, l.Limit)+l.baseline.Duration
 		mutants = fmt.Appendf(mutants, "%d %s 0\n", l.Mutants[step].Guard, l.Mutants[step].Value)
 	}
 	// Only Rust's guards know this file, which takes the place of the protocol's single mutant.

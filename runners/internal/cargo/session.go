@@ -14,8 +14,8 @@ import (
 
 type session struct {
 	*catalog
-	// traced holds each test's trial.Outcome with no mutant, by its *testCase.
-	traced sync.Map
+	// baseline holds each test's trial.Outcome with no mutant, by its *testCase.
+	baseline sync.Map
 }
 
 func newSession(p *project) *session { return &session{catalog: newCatalog(p)} }
@@ -124,8 +124,8 @@ const (
 func (p *pass) runBystanders(ctx context.Context, cases []*testCase) ([]*testCase, error) {
 	byProgram := map[*program][]*testCase{}
 	for _, c := range cases {
-		if traced, ok := p.traced.Load(c); ok && p.run.Mutant.Guard != 0 && c.filter != "" {
-			if _, reached := traced.(trial.Outcome).Hits[p.run.Mutant.Guard]; !reached && traced.(trial.Outcome).Status == trial.Passed {
+		if baseline, ok := p.baseline.Load(c); ok && p.run.Mutant.Guard != 0 && c.filter != "" {
+			if _, reached := baseline.(trial.Outcome).Hits[p.run.Mutant.Guard]; !reached && baseline.(trial.Outcome).Status == trial.Passed {
 				byProgram[c.program] = append(byProgram[c.program], c)
 			}
 		}
@@ -166,7 +166,7 @@ func (p *pass) result(cases []*testCase, broken map[string]string) trial.Result 
 		result.Tests = append(result.Tests, test)
 		result.TimedOut = result.TimedOut || test.Status == trial.TimedOut || test.Status == trial.Unfinished && p.limit() < 0
 		if p.run.Mutant.Guard == 0 {
-			p.traced.Store(c, test.Outcome)
+			p.baseline.Store(c, test.Outcome)
 		}
 	}
 	return result

@@ -31,7 +31,7 @@ type Job struct {
 	// Patience, if set, bounds the wait for each event.
 	Patience time.Duration `json:"-"`
 	// Last stops the process after this job.
-	Last bool `json:"-"`
+	Last bool `json:"last,omitempty"`
 	// Adapt, if set, sees each event first, and may fill in what the shim could not.
 	Adapt func(*Event) `json:"-"`
 }

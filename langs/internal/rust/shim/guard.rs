@@ -113,7 +113,7 @@ impl Guard {
 
     /// Does the same for the switch of an old body, which is hit only when it is on.
     pub fn only_if_on(&self) -> bool {
-        run().is_some_and(|run| run.mutant == Some((self.id, Wrong::High))) && self.on()
+        run().is_some_and(|run| run.mutants.contains(&(self.id, Wrong::High))) && self.on()
     }
 
     /// Starts to watch a call. `unseen` is how it ended if it skips `Call::leave`, as `?` does.

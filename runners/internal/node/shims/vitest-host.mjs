@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { emit, emitList, nameOf, serve } from './job.cjs';
+import { prewarmWorker } from './vitest-prewarm.mjs';
 
 /** @typedef {import('./job.cjs').Job} Job */
 
@@ -65,6 +66,8 @@ function configure(config, job, ownWorkers) {
 }
 
 serve(async (first) => {
+  let running = first;
+  prewarmWorker(() => running);
   Object.assign(process.env, { TEST: 'true', VITEST: 'true', NODE_ENV: process.env.NODE_ENV ?? 'test' });
   process.env.GUTCHECK_VITEST = JSON.stringify([entryPoint(first.module, '.'), entryPoint(first.module, './runners')]);
   const { vitest, found } = await createVitest(first);
@@ -72,6 +75,7 @@ serve(async (first) => {
   const configs = [vitest.config, ...vitest.projects.map((/** @type {any} */ project) => project.config)];
   const ownWorkers = Math.min(...configs.map((config) => (config.fileParallelism === false ? 1 : Number(config.maxWorkers) || Infinity)));
   return async (job) => {
+    running = job;
     if (job.list) return emitList(job, [...specifications.keys()]);
     for (const config of configs) configure(config, job, ownWorkers);
     const wanted = [...specifications].filter(([file]) => job.files.includes(nameOf(job, file)));
