@@ -82,10 +82,10 @@ func (f *file) describeTest(found gobuild.Test, code testCode) source.Test {
 		body.Kids = append(body.Kids, newLowering(method, code).block(method.body))
 		digested = append(digested, method.text(method.body))
 	}
-	switch {
-	case found.Kind == gobuild.FuzzTarget:
+	switch found.Kind {
+	case gobuild.FuzzTarget:
 		body.Kids = []*steps.Node{l.check(found.Decl, steps.Other, "fuzz target", l.node(found.Decl, steps.Func, "", body.Kids...))}
-	case found.Kind == gobuild.Example:
+	case gobuild.Example:
 		// What it calls may print too. The check comes first, so that it is not read as one of what a result did.
 		body.Kids = slices.Insert(body.Kids, 0, l.check(found.Decl, steps.Other, "Output"))
 	}

@@ -135,7 +135,7 @@ func (t *Target) Obstacle() Obstacle {
 		switch {
 		case file != nil && len(file.Refused) > 0 && t.log.Project(u.Project).RunsEverything:
 			return needsAccess(p, file)
-		case file == nil || (file.Broken == "" && len(file.Refused) == 0) || !(p.IsChangedFile(u.File) || p.Names(u.File, t.Definition)):
+		case file == nil || (file.Broken == "" && len(file.Refused) == 0) || (!p.IsChangedFile(u.File) && !p.Names(u.File, t.Definition)):
 		case len(file.Refused) > 0:
 			return needsAccess(p, file)
 		default:

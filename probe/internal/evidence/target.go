@@ -180,7 +180,7 @@ func (c *Cover) Rerunnable() bool {
 	l := c.Target.log
 	return !c.Shared && !c.wavered && c.Passes() && !l.Plan.Settings.Isolate && l.Project(c.File.Project).CanRerun &&
 		!slices.ContainsFunc(c.Seen.Calls, func(call trial.Call) bool { return slices.Contains(c.around.Calls, call) }) &&
-		!(c.around.MayOmitCalls() && c.Oracle().ChecksResult)
+		(!c.around.MayOmitCalls() || !c.Oracle().ChecksResult)
 }
 
 // Promise is how likely a test is to catch a mutant.
