@@ -102,7 +102,7 @@ func compareWithGuards(t *testing.T, repo *fixture.Repo, program string) {
 		}
 		run += named(repo.Header["run"][0]) + " >" + filepath.Join(out, name) + " || echo crashed >>" + filepath.Join(out, name) + "; "
 	}
-	report, log := probeVerbosely(t, repo, "--no-self-check", "--lines", "--exclude", "plain*", "--check-command", build, "--test-command", run+"exit 1")
+	report, log := probeVerbosely(t, repo, "--no-self-check", "--allow-write", out, "--lines", "--exclude", "plain*", "--check-command", build, "--test-command", run+"exit 1")
 	plain, err := os.ReadFile(filepath.Join(out, "plain"))
 	require.NoError(t, err, log)
 	guarded, err := os.ReadFile(filepath.Join(out, "guarded"))
