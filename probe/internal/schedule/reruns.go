@@ -72,7 +72,9 @@ func repeatQuickly(leads []lead) requests {
 // untried lists the tests that some of the mutants have yet to meet, the most promising first.
 func untried(t *evidence.Target, mutants []*evidence.Mutant) []*evidence.Cover {
 	tests := t.Where(func(c *evidence.Cover) bool {
-		return !c.Uninfected && slices.ContainsFunc(mutants, func(m *evidence.Mutant) bool { return m.Under(c) == nil }) && c.Rerunnable()
+		// An unchanged test most likely passes with an old body, as it did at the base, and only whole files can show that.
+		mayFail := !c.Uninfected && (c.Changed || !t.IsOldCode())
+		return mayFail && slices.ContainsFunc(mutants, func(m *evidence.Mutant) bool { return m.Under(c) == nil }) && c.Rerunnable()
 	})
 	slices.SortStableFunc(tests, func(a, b *evidence.Cover) int {
 		return cmp.Or(cmp.Compare(a.Promise(), b.Promise()), cmp.Compare(a.Duration, b.Duration))

@@ -85,6 +85,10 @@ func TestTheRunsThatAreAskedFor(t *testing.T) {
 			}},
 			"baseline a, try yes, try no",
 		},
+		"only a changed test meets an old body on the fast path": {
+			project{Before: "export function f(x) { return { n: 0 }; }", Tests: []test{old(sound, "a"), sound}},
+			"baseline a, try sound a, try sound, try sound, high a",
+		},
 		"a proof ends the search": {project{Tests: []test{sound, old(sound, "b")}}, "baseline a, try sound"},
 		"the search widens in waves": {
 			project{Tests: []test{old(bystander, "a"), old(bystander, "b"), old(bystander, "c"), old(sound, "d"), old(bystander, "e")}},
