@@ -52,3 +52,16 @@ func Group[T any, K comparable](items []T, key func(T) K) [][]T {
 	}
 	return groups
 }
+
+// Remembered returns the value of a key, and computes it the first time. It makes the map if there is none.
+func Remembered[K comparable, V any](known *map[K]V, key K, compute func() V) V {
+	if *known == nil {
+		*known = map[K]V{}
+	}
+	value, ok := (*known)[key]
+	if !ok {
+		value = compute()
+		(*known)[key] = value
+	}
+	return value
+}

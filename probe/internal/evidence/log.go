@@ -40,6 +40,7 @@ type index struct {
 	cases     map[catalog.Written][]*Test
 	skipped   map[catalog.Written]bool
 	handlers  []*Target
+	functions map[catalog.Definition]*Target
 	baselines int
 	timedOut  bool
 	searches  searches
@@ -60,11 +61,14 @@ func New(p *plan.Plan) *Log {
 func (l *Log) startIndex() {
 	l.index = index{
 		projects: map[int]*Entry{}, files: map[Unit]*File{}, testByID: map[trial.TestID]*Test{}, byGuard: map[int][]*Target{},
-		cases: map[catalog.Written][]*Test{}, skipped: map[catalog.Written]bool{},
+		cases: map[catalog.Written][]*Test{}, skipped: map[catalog.Written]bool{}, functions: map[catalog.Definition]*Target{},
 	}
 	for _, planned := range l.Plan.Targets {
 		t := &Target{Target: planned, log: l}
 		l.targets, l.byGuard[t.Guard] = append(l.targets, t), append(l.byGuard[t.Guard], t)
+		if t.IsFunction() {
+			l.functions[t.Definition] = t
+		}
 		if t.Block.Handler {
 			l.handlers = append(l.handlers, t)
 		}
@@ -116,6 +120,14 @@ func (l *Log) Interruptions() int { return l.interruptions }
 // Targets lists those that have one of the roles.
 func (l *Log) Targets(roles ...plan.Role) []*Target {
 	return list.Filter(l.targets, func(t *Target) bool { return slices.Contains(roles, t.Role) })
+}
+
+// guarded returns a function's target, or nil if it has no guard.
+func (l *Log) guarded(function catalog.Definition) *Target {
+	if t := l.functions[function]; t != nil && t.Switched() {
+		return t
+	}
+	return nil
 }
 
 // Mutant returns what is known of one mutant.

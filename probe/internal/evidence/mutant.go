@@ -139,7 +139,7 @@ func (m *Mutant) WasRerun(purpose Purpose) bool { return m.rerunAt[purpose] > m.
 func (m *Mutant) Repeats() int { return m.repeats }
 
 func (m *Mutant) observation(test *Test) *Observation {
-	return remembered(&m.seen, test, func() *Observation { return &Observation{} })
+	return list.Remembered(&m.seen, test, func() *Observation { return &Observation{} })
 }
 
 func (m *Mutant) noteValue(hit trial.Hit) {

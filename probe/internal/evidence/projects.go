@@ -22,7 +22,7 @@ type Placement struct {
 
 // Place finds the project that runs a test file.
 func (l *Log) Place(file string) Placement {
-	return remembered(&l.searches.placements, file, func() Placement {
+	return list.Remembered(&l.searches.placements, file, func() Placement {
 		obstacle, covered := "", false
 		for i, project := range l.Plan.Projects {
 			if !project.Covers(file) {

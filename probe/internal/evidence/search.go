@@ -3,6 +3,7 @@ package evidence
 import (
 	"slices"
 
+	"gutcheck/internal/list"
 	"gutcheck/internal/text"
 	"gutcheck/internal/trial"
 	"gutcheck/langs/catalog"
@@ -38,24 +39,12 @@ type searches struct {
 	results    map[catalog.Definition]Search
 }
 
-func remembered[K comparable, V any](known *map[K]V, key K, compute func() V) V {
-	if *known == nil {
-		*known = map[K]V{}
-	}
-	value, ok := (*known)[key]
-	if !ok {
-		value = compute()
-		(*known)[key] = value
-	}
-	return value
-}
-
 // Done reports whether every test that might reach the function has had its baseline run.
 func (s Search) Done() bool { return len(s.Wave)+len(s.Unopened) == 0 }
 
 // Search gives the next wave of files for the target.
 func (t *Target) Search() Search {
-	return remembered(&t.log.searches.results, t.Definition, func() Search { return t.search(false) })
+	return list.Remembered(&t.log.searches.results, t.Definition, func() Search { return t.search(false) })
 }
 
 // SearchAll gives every file that is left.

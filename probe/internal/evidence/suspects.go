@@ -108,13 +108,11 @@ func (c *Cover) Alone() bool {
 
 // otherCalls returns the test as it bears on each other function that it calls and reaches.
 func (c *Cover) otherCalls() (others []*Cover, allGuarded bool) {
-	l := c.Target.log
-	functions, allGuarded := l.Targets(plan.Changed, plan.Called), true
+	l, allGuarded := c.Target.log, true
 	for _, callee := range oracle.Callees(l.Plan.Catalog, c.Written) {
-		i := slices.IndexFunc(functions, func(other *Target) bool { return other.Definition == callee })
-		if i < 0 || !functions[i].Switched() {
+		if f := l.guarded(callee); f == nil {
 			allGuarded = allGuarded && !l.Plan.Catalog.LoadsFile(c.Written.Document.Path, callee.Document.Path)
-		} else if other := functions[i].CoverOf(c.Test); other != nil && other != c {
+		} else if other := f.CoverOf(c.Test); other != nil && other != c {
 			others = append(others, other)
 		}
 	}

@@ -91,7 +91,7 @@ func (t *Target) CoverOf(test *Test) *Cover {
 
 // Mutant returns what is known of the target under one value.
 func (t *Target) Mutant(value source.Value) *Mutant {
-	return remembered(&t.mutants, value, func() *Mutant {
+	return list.Remembered(&t.mutants, value, func() *Mutant {
 		return &Mutant{Target: t, Value: value, seen: map[*Test]*Observation{}, ran: map[Unit]Depth{}, rerunAt: map[Purpose]int{}}
 	})
 }

@@ -74,11 +74,10 @@ func (t *Test) Absence() oracle.Absence {
 		t.absence = new(oracle.ReadAbsence(l.Plan.Catalog, t.Written, l.Plan.Functions))
 	}
 	neverRuns := func(d catalog.Definition) bool {
-		i := slices.IndexFunc(l.targets, func(f *Target) bool { return f.IsFunction() && f.Definition == d && f.Switched() })
-		if i < 0 {
+		f := l.guarded(d)
+		if f == nil {
 			return false
 		}
-		f := l.targets[i]
 		if t.absence.Kind == oracle.OnlyMock {
 			return f.CoverOf(t) == nil
 		}
@@ -99,11 +98,9 @@ func (t *Test) AwaitsFreshRun() bool { return !t.File.RanFresh && t.Absence().Ki
 // CallsUnguarded reports whether the test may call a function that was never broken for it.
 func (t *Test) CallsUnguarded() bool {
 	l := t.File.log
-	functions := l.Targets(plan.Changed, plan.Called)
 	return slices.ContainsFunc(oracle.Callees(l.Plan.Catalog, t.Written), func(callee catalog.Definition) bool {
-		i := slices.IndexFunc(functions, func(f *Target) bool { return f.Definition == callee })
-		if i >= 0 && functions[i].Switched() {
-			return len(functions[i].Mutants()) == 0 && functions[i].CoverOf(t) != nil
+		if f := l.guarded(callee); f != nil {
+			return len(f.Mutants()) == 0 && f.CoverOf(t) != nil
 		}
 		return l.Plan.Catalog.LoadsFile(t.Written.Document.Path, callee.Document.Path)
 	})

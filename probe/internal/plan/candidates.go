@@ -60,8 +60,8 @@ func (p *Plan) Signs() []Sign {
 // Candidates walks the test files that show a sign of reaching a function, nearest first, and reads each only on
 // getting to it. listed gives the test files that a project's own runner names.
 func (p *Plan) Candidates(d catalog.Definition, sign Sign, listed func(project int) []string) iter.Seq[string] {
-	files := remembered(&p.searches.nearest, d.Document.Path, func() []string { return p.nearestFirst(d.Document.Path, listed) })
-	w := remembered(&p.searches.walks, walkKey{d, sign}, func() *walk { return &walk{} })
+	files := list.Remembered(&p.searches.nearest, d.Document.Path, func() []string { return p.nearestFirst(d.Document.Path, listed) })
+	w := list.Remembered(&p.searches.walks, walkKey{d, sign}, func() *walk { return &walk{} })
 	return func(yield func(string) bool) {
 		for i := 0; ; i++ {
 			for ; i == len(w.found) && w.read < len(files); w.read++ {
@@ -74,18 +74,6 @@ func (p *Plan) Candidates(d catalog.Definition, sign Sign, listed func(project i
 			}
 		}
 	}
-}
-
-func remembered[K comparable, V any](known *map[K]V, key K, compute func() V) V {
-	if *known == nil {
-		*known = map[K]V{}
-	}
-	value, ok := (*known)[key]
-	if !ok {
-		value = compute()
-		(*known)[key] = value
-	}
-	return value
 }
 
 func (p *Plan) shows(wanted Sign, file string, d catalog.Definition) bool {
@@ -112,7 +100,7 @@ func (p *Plan) Names(file string, d catalog.Definition) bool {
 func (p *Plan) Loads(file, targetFile string) bool { return p.loadsOf(file).targetFiles[targetFile] }
 
 func (p *Plan) loadsOf(file string) loads {
-	return remembered(&p.searches.loads, file, func() loads {
+	return list.Remembered(&p.searches.loads, file, func() loads {
 		files, open := p.Catalog.Loads(file)
 		known := loads{map[string]bool{}, open}
 		for _, t := range p.Targets {

@@ -29,7 +29,7 @@ func (p *Plan) addOldCode() {
 		}
 	}
 	edited := list.Filter(p.Functions, func(d catalog.Definition) bool { return p.oldVersion(d) != nil })
-	p.BodiesOnly = placed == len(edited) && len(p.withChangedData()) == 0 && p.Focus.File == ""
+	p.BodiesOnly = placed == len(edited) && len(p.changedData) == 0 && p.Focus.File == ""
 	if files := p.productionBefore(); len(files) > 0 && len(p.Tests) > 0 {
 		whole := wholeFile(p.Before[files[0]])
 		p.add(&Target{Definition: whole, Role: OldBodies, Switch: all})
@@ -109,7 +109,7 @@ func (p *Plan) withChangedData() []*catalog.Document {
 func (p *Plan) besideChangedData() []catalog.Definition {
 	const most = 50
 	var functions []catalog.Definition
-	for _, document := range p.withChangedData() {
+	for _, document := range p.changedData {
 		for i := 0; i < len(document.Functions) && len(functions) < most && len(p.Tests) > 0; i++ {
 			functions = append(functions, catalog.Definition{Document: document, Function: &document.Functions[i]})
 		}

@@ -39,7 +39,8 @@ type Plan struct {
 	// BodiesOnly is set when the old bodies are all that the base's production code differs in, additions aside.
 	BodiesOnly bool
 
-	lastGuard int
+	lastGuard   int
+	changedData []*catalog.Document
 	// lackAssertions is set when some test in question has none.
 	lackAssertions bool
 	assertions     map[catalog.Written][]*Target
@@ -52,6 +53,7 @@ func Make(ctx context.Context, change *scope.Change, settings Settings) (*Plan, 
 	if err != nil {
 		return nil, err
 	}
+	p.changedData = p.withChangedData()
 	functions := p.addChangedFunctions()
 	p.addCalledFunctions(functions)
 	p.addOldCode()
