@@ -48,6 +48,10 @@ var launcher = regexp.MustCompile(`(^|/)(scripts?|bin|tools)/[^/]*$|\brun(ner)?\
 // canonical rewrites a call of a runner's front end as a call of the runner.
 func canonical(command script.Command) script.Command {
 	switch command.Program {
+	case "vp":
+		if len(command.Args) > 0 && command.Args[0] == "test" {
+			command.Program, command.Args = vitest.name, command.Args[1:]
+		}
 	case "borp":
 		command.Program, command.Args = nodeTest.name, borpAsNode(command.Args)
 	case "ts-mocha":

@@ -54,6 +54,9 @@ func (t *tool) Cover(ctx context.Context, workspace trial.Workspace, dir string)
 // so they must measure it too; for the others, Node does.
 func (s *suite) coverArguments(folder string) ([]string, error) {
 	program := append([]string{s.module.bin()}, s.args...)
+	if s.tool == vitest && s.module.Bin == nil {
+		program[0] = filepath.Join(s.module.folder, "dist", "cli.js") // as `vp test` starts it
+	}
 	switch s.tool {
 	case jest:
 		return append(program, "--coverage", "--coverageReporters=lcovonly", "--coverageDirectory="+folder,

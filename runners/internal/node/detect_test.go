@@ -45,6 +45,7 @@ func TestDetect(t *testing.T) {
 			"package.json": `{"scripts": {"test": "vitest", "test:old": "ava"}, "devDependencies": {"mocha": "1"}}`, "jest.config.js": "",
 		}, "vitest:."},
 		"two runners":           {files{"package.json": testScript("mocha && borp")}, "mocha:. node:."},
+		"Vite+":                 {files{"package.json": `{"scripts": {"test": "vp run unit", "unit": "vp test"}}`}, "vitest:."},
 		"a BOM":                 {files{"package.json": "\uFEFF" + testScript("ava")}, "ava:."},
 		"a script named alike":  {files{"package.json": `{"scripts": {"test:e2e": "mocha", "test:unit": "jest"}}`}, "jest:."},
 		"configuration":         {files{"package.json": `{"devDependencies": {"jest": "1"}}`, ".mocharc.yml": ""}, "mocha:."},
@@ -91,6 +92,27 @@ func TestLocate(t *testing.T) {
 	require.EqualError(t, err, "packages/a uses vitest, which is not installed in node_modules: run `pnpm install`")
 	_, err = jest.Locate(t.Context(), tree, ".")
 	require.ErrorContains(t, err, "has jest 26.6.3, and gutcheck needs 27 or later")
+}
+
+func TestRepackagedVitest(t *testing.T) {
+	const bundled = `{"name": "@voidzero-dev/vite-plus-test", "version": "0.1.24", "bundledVersions": {"vitest": "4.1.8"}}`
+	for want, project := range map[string]files{
+		"vitest 4.1.8": {"node_modules/vitest/package.json": bundled},
+		"vitest 0.3.0": {"node_modules/vitest/package.json": `{"name": "a-fork", "version": "0.3.0"}`},
+		"vite-plus-test 4.1.8": {
+			"package.json": testScript("vp test"), "node_modules/vitest/package.json": `{"version": "3.0.0"}`,
+			"node_modules/vite-plus/package.json":                    `{"dependencies": {"@voidzero-dev/vite-plus-test": "0.1.24"}}`,
+			"node_modules/@voidzero-dev/vite-plus-test/package.json": bundled,
+		},
+		"vitest 5.1.2": {
+			"node_modules/vite-plus/package.json":                     `{"dependencies": {"vitest": "5.1.2"}}`,
+			"node_modules/vite-plus/node_modules/vitest/package.json": `{"version": "5.1.2"}`,
+		},
+	} {
+		found, err := vitest.installed(project.tree(t).Root, ".")
+		require.NoError(t, err)
+		assert.Equal(t, want, filepath.Base(found.folder)+" "+found.Version)
+	}
 }
 
 func TestNodeTestFiles(t *testing.T) {

@@ -1,6 +1,7 @@
 package node
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -39,16 +40,21 @@ func (t *tool) Locate(_ context.Context, tree *source.Tree, dir string) (trial.I
 		return trial.Installation{}, err
 	}
 	installation.Version = fmt.Sprintf("%s %s, %s", t.module, found.Version, version)
-	installation.Links = map[string]string{"node_modules": filepath.Dir(found.folder)}
+	installation.Links = map[string]string{"node_modules": found.modules}
 	return installation, nil
 }
 
 // module is an installed npm package.
 type module struct {
-	folder  string
+	// modules is the node_modules that holds its folder.
+	folder, modules string
+
 	Name    string
 	Version string
 	Bin     json.RawMessage
+	// BundledVersions is how a repackaged runner, which has a version of its own, names the real one.
+	BundledVersions map[string]string
+	Dependencies    map[string]string
 }
 
 var errNoModule = errors.New("not installed")
@@ -56,7 +62,8 @@ var errNoModule = errors.New("not installed")
 // findModule looks in each node_modules from dir up to the root, as node does.
 func findModule(root, dir, name string) (module, error) {
 	for ; ; dir = path.Dir(dir) {
-		found := module{folder: filepath.Join(root, filepath.FromSlash(dir), "node_modules", name)}
+		modules := filepath.Join(root, filepath.FromSlash(dir), "node_modules")
+		found := module{folder: filepath.Join(modules, name), modules: modules}
 		if content, err := os.ReadFile(filepath.Join(found.folder, "package.json")); err == nil {
 			return found, json.Unmarshal(content, &found)
 		}
@@ -68,8 +75,18 @@ func findModule(root, dir, name string) (module, error) {
 
 func (t *tool) installed(root, dir string) (module, error) {
 	found, err := findModule(root, dir, t.module)
+	if t == vitest {
+		if own, isThere := vitestOfVitePlus(root, dir); isThere && (err != nil || usesVitePlus(root, dir)) {
+			found, err = own, nil
+		}
+	}
 	if err != nil {
 		return found, fmt.Errorf("%s uses %s, which is not installed in node_modules: %s", describe(dir), t.module, installAdvice(root, dir))
+	}
+	if bundled := found.BundledVersions[t.module]; bundled != "" {
+		found.Version = bundled
+	} else if found.Name != "" && found.Name != t.module {
+		return found, nil // the numbers of a fork say nothing of the runner's
 	}
 	major, _, _ := strings.Cut(found.Version, ".")
 	if number, err := strconv.Atoi(major); err == nil && number < t.oldest {
@@ -108,7 +125,7 @@ func (m module) bin() string {
 	var program string
 	var programs map[string]string
 	if json.Unmarshal(m.Bin, &programs) == nil {
-		program = programs[m.Name]
+		program = cmp.Or(programs[m.Name], programs[filepath.Base(m.folder)])
 	} else {
 		_ = json.Unmarshal(m.Bin, &program) // with neither form, node says that there is nothing to start
 	}

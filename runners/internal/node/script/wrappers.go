@@ -30,6 +30,12 @@ func (s scope) call(words []string) []Command {
 		}
 	case "npm", "pnpm", "yarn", "bun":
 		return s.packageManager(program, args)
+	case "vp":
+		if len(args) > 0 && slices.Contains([]string{"run", "exec", "dlx"}, args[0]) {
+			return s.packageManager(program, args)
+		}
+	case "vpr":
+		return s.packageManager(program, args)
 	case "run-s", "run-p", "npm-run-all", "npm-run-all2":
 		return s.runAll(args)
 	case "concurrently":
@@ -38,7 +44,7 @@ func (s scope) call(words []string) []Command {
 		return s.dotenv(args)
 	case "nyc":
 		return s.nyc(args)
-	case "c8", "istanbul", "npx", "pnpx", "bunx", "xvfb-run", "time", "timeout", "exec":
+	case "c8", "istanbul", "npx", "pnpx", "bunx", "vpx", "xvfb-run", "time", "timeout", "exec":
 		return s.call(args[wrappedAt(args):])
 	case "node", "tsx", "ts-node":
 		return s.node(program, args)
@@ -51,7 +57,7 @@ var (
 	packageEntry = regexp.MustCompile(`node_modules/(?:\.bin/)?([^/]+)(?:/.*)?$`)
 	// Options of wrappers are many and take values, so the wrapped command is found by its name.
 	wrappable = []string{
-		"node", "tsx", "ts-node", "borp", "vitest", "jest", "mocha", "ts-mocha", "ava",
+		"node", "tsx", "ts-node", "borp", "vitest", "vp", "jest", "mocha", "ts-mocha", "ava",
 		"npm", "pnpm", "yarn", "npx", "cross-env", "env", "c8", "nyc", "dotenv",
 	}
 )
