@@ -35,8 +35,11 @@ func (d Decisions) Apply(r *probe.Report) {
 	r.Warnings = append(r.Warnings, d.applyComments(excusable)...)
 	for _, it := range excusable {
 		entry, listed := d.Ignores[it.ID]
+		if !listed && it.open && it.registeredIn != "" {
+			entry, listed = d.Ignores[it.registeredIn]
+		}
 		switch {
-		case listed && it.caught:
+		case listed && it.caught && !slices.ContainsFunc(all, func(inner item) bool { return inner.open && inner.registeredIn == it.ID }):
 			r.Warnings = append(r.Warnings, Stale(entry, "a test now catches it"))
 		case listed && it.open && !entry.Proposed:
 			it.Settled = &probe.Settlement{Kind: probe.Ignored, Reason: entry.Reason}
@@ -47,7 +50,7 @@ func (d Decisions) Apply(r *probe.Report) {
 	settleTogether(r)
 	// The baseline comes last and does not spread, or a new hollow test of an old hollow function would join it.
 	for _, it := range all {
-		if it.open && it.Settled == nil && d.Baseline.Excuses(it.ID, it.status) {
+		if it.open && it.Settled == nil && d.Baseline.excusesItem(it) {
 			it.Settled = &probe.Settlement{Kind: probe.InBaseline}
 		}
 	}

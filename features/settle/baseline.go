@@ -49,10 +49,17 @@ func (l Ledger) Excuses(id, status string) bool {
 	return listed && (entry.Status == status || status != string(probe.Hollow) && status != statusFailing && status != statusUnpinned)
 }
 
+func (l Ledger) excusesItem(it item) bool {
+	if _, listed := l[it.ID]; !listed && it.registeredIn != "" {
+		return l.Excuses(it.registeredIn, it.status)
+	}
+	return l.Excuses(it.ID, it.status)
+}
+
 // LimitBaseline reopens the findings that the baseline settled and an earlier one would not have.
 func LimitBaseline(r *probe.Report, earlier Ledger) {
 	for _, it := range items(r) {
-		if it.Settled != nil && it.Settled.Kind == probe.InBaseline && !earlier.Excuses(it.ID, it.status) {
+		if it.Settled != nil && it.Settled.Kind == probe.InBaseline && !earlier.excusesItem(it) {
 			it.Settled = nil
 		}
 	}

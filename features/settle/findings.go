@@ -22,6 +22,8 @@ type item struct {
 	line         int
 	name, status string
 	mutant       bool
+	// registeredIn is the id of the function around a handler. A decision on that covers the handler too.
+	registeredIn string
 	// caught is set for a proven function or a killed mutant, and open for what is left to settle.
 	caught, open bool
 }
@@ -38,7 +40,7 @@ func items(r *probe.Report) []item {
 			status = statusUnpinned
 		}
 		proven := status == string(probe.Proven)
-		add(&r.Changes[i].Finding, c.Place, item{name: c.Qualified, status: status, caught: proven, open: !proven})
+		add(&r.Changes[i].Finding, c.Place, item{name: c.Qualified, status: status, caught: proven, open: !proven, registeredIn: c.RegisteredIn})
 	}
 	for i, t := range r.Tests {
 		if t.Status == probe.TestIdle || t.Status == probe.TestSkipped || t.Status == probe.TestUnverifiable {

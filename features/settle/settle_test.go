@@ -178,3 +178,21 @@ func TestABaselineCoversNoNewEditAndNoTestThatTurnedHollow(t *testing.T) {
 	LimitBaseline(&r, Ledger{})
 	assert.Nil(t, r.Tests[1].Settled, "a row follows its finding")
 }
+
+func TestADecisionOnAFactoryCoversItsHandlers(t *testing.T) {
+	for want, decisions := range map[string]Decisions{
+		"handler=ignored hollow=ignored": {Ignores: Ledger{"factory": {}}},
+		"handler=baseline":               {Baseline: Ledger{"factory": {Status: "untested"}}},
+	} {
+		r := probe.Report{Changes: []probe.Change{
+			{Finding: probe.Finding{ID: "factory"}, Status: probe.Proven},
+			{Finding: probe.Finding{ID: "handler"}, Status: probe.Untested, RegisteredIn: "factory"},
+			{Finding: probe.Finding{ID: "hollow"}, Status: probe.Hollow, RegisteredIn: "factory"},
+			{Finding: probe.Finding{ID: "other"}, Status: probe.Untested},
+		}}
+		decisions.tree = source.NewTree(t.TempDir(), nil)
+		decisions.Apply(&r)
+		assert.Equal(t, want, settled(&r))
+		assert.Empty(t, r.Warnings)
+	}
+}

@@ -56,13 +56,17 @@ type Comment struct {
 	Trailing      bool // code stands before it on its line
 }
 
-// Function is a function, method, constructor, accessor, named lambda or top-level callback.
+// Function is a function, method, constructor, accessor, named lambda, registered handler or top-level callback.
 type Function struct {
 	Name      string // bare, as written
 	Qualified string // with its class and enclosing functions
 	// CalledAs lists other names that a call of it has: the class of a constructor, "default@PATH" for a default export.
 	CalledAs      []string
 	Line, EndLine int
+	// Registered is set for a handler of a route or an event that has no name, and stands inside another function.
+	Registered bool
+	// Unlisted counts the earlier namesakes that get no row. They count towards its id.
+	Unlisted int
 	// Span covers the whole definition, so that another version's text can take its place.
 	Span Span
 	// Digest covers signature and body, and ignores comments, docstrings and layout.

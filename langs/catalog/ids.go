@@ -37,7 +37,20 @@ func (d Definition) ID() string {
 	ordinal := countBefore(d.Document.Functions, d.Function, func(other *source.Function) bool {
 		return other.Qualified == d.Function.Qualified
 	})
-	return ID(d.Document.Path, "function", d.Function.Qualified, ordinal)
+	return ID(d.Document.Path, "function", d.Function.Qualified, fmt.Sprint(ordinal+d.Function.Unlisted))
+}
+
+// Registrar returns the function that registers a handler, or else the function itself. The ids of the handler's line
+// mutants are made from it, and a decision on it covers the handler.
+func (d Definition) Registrar() Definition {
+	if !d.Function.Registered {
+		return d
+	}
+	around := d.Document.FunctionWhere(func(f *source.Function) bool { return !f.Registered && holds(f.Span, d.Function.Span) })
+	if around.Function == nil {
+		return d
+	}
+	return around
 }
 
 // ID is the test's id.
@@ -45,15 +58,15 @@ func (w Written) ID() string {
 	ordinal := countBefore(w.Document.Tests, w.Test, func(other *source.Test) bool {
 		return other.Name == w.Test.Name && slices.Equal(other.Suite, w.Test.Suite)
 	})
-	return ID(w.Document.Path, "test", strings.Join(w.Test.Suite, "\x00"), w.Test.Name, ordinal)
+	return ID(w.Document.Path, "test", strings.Join(w.Test.Suite, "\x00"), w.Test.Name, fmt.Sprint(ordinal))
 }
 
-func countBefore[T any](list []T, item *T, same func(*T) bool) string {
+func countBefore[T any](list []T, item *T, same func(*T) bool) int {
 	count := 0
 	for i := 0; i < len(list) && &list[i] != item; i++ {
 		if same(&list[i]) {
 			count++
 		}
 	}
-	return fmt.Sprint(count)
+	return count
 }

@@ -34,7 +34,7 @@ func (c *Catalog) Mutants(document *Document) ([]Mutant, error) {
 		if in.Function == nil {
 			continue
 		}
-		key := strings.Join([]string{in.ID(), string(mutation.Kind), unspaced(mutation.Original), unspaced(mutation.Replacement)}, "\x00")
+		key := strings.Join([]string{in.Registrar().ID(), string(mutation.Kind), unspaced(mutation.Original), unspaced(mutation.Replacement)}, "\x00")
 		mutants = append(mutants, Mutant{Mutation: mutation, In: in, ID: ID(document.Path, "mutant", key, fmt.Sprint(seen[key]))})
 		seen[key]++
 	}

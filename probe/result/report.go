@@ -112,6 +112,8 @@ type Change struct {
 	Language  string   `json:"language"`
 	Status    Status   `json:"status"`
 	Evidence  Evidence `json:"evidence"`
+	// RegisteredIn is the id of the function that registers this one, a handler with no name.
+	RegisteredIn string `json:"registeredIn,omitempty"`
 	// UnrunLines are its changed lines that no test runs, if some test runs the function.
 	UnrunLines []int `json:"unrunLines,omitempty"`
 	// ChangePinned says whether a test fails with its old body in place. It is nil for a new function, and where that

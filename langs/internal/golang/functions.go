@@ -18,10 +18,11 @@ type function struct {
 	body            *ast.BlockStmt
 	receiver        string
 	top             ast.Decl // the declaration of the file that holds it
+	isRegistered    bool
 }
 
 func (f *file) declared(decl *ast.FuncDecl) function {
-	found := function{f, decl.Name.Name, decl.Name.Name, decl, decl.Type, decl.Body, "", decl}
+	found := function{f, decl.Name.Name, decl.Name.Name, decl, decl.Type, decl.Body, "", decl, false}
 	for _, receiver := range variables(decl.Recv) {
 		found.qualified = bareName(receiver.kind) + "." + found.name
 		if receiver.usable() {
@@ -81,16 +82,21 @@ func keyName(key string) string {
 	return key
 }
 
-// withNested returns the function, then the named literals in it.
+// withNested returns the function, then the named literals and the handlers in it.
 func (f function) withNested() []function {
 	found := []function{f}
-	names := literalNames(f.body)
+	names, handlers := literalNames(f.body), f.handlerNames(f.body)
 	ast.Inspect(f.body, func(node ast.Node) bool {
-		literal, ok := node.(*ast.FuncLit)
-		if !ok || names[literal] == "" {
+		literal, _ := node.(*ast.FuncLit)
+		name := names[literal] + handlers[literal]
+		if name == "" {
 			return true
 		}
-		nested := function{f.file, names[literal], f.qualified + "." + names[literal], literal, literal.Type, literal.Body, "", f.top}
+		nested := function{f.file, name, f.qualified + "." + name, literal, literal.Type, literal.Body, "", f.top, handlers[literal] != ""}
+		if nested.isRegistered { // what stands in it is named after the function around it
+			found = append(found, nested)
+			return true
+		}
 		found = append(found, nested.withNested()...)
 		return false
 	})
@@ -160,7 +166,7 @@ func (f *file) describeFunctions() []source.Function {
 func (f function) describe() source.Function {
 	shape := f.shape()
 	described := source.Function{
-		Name: f.name, Qualified: f.qualified,
+		Name: f.name, Qualified: f.qualified, Registered: f.isRegistered,
 		Line: f.line(f.node.Pos()), EndLine: f.line(f.node.End()), Span: f.span(f.node),
 		Digest:  digest(f.text(f.node)),
 		Returns: f.returns(shape), MayBeAbsent: f.mayBeAbsent(shape), Values: f.values(shape),
@@ -173,12 +179,12 @@ func (f function) describe() source.Function {
 }
 
 func (f function) complexity() int {
-	count, names := 1, literalNames(f.body)
+	count, names, handlers := 1, literalNames(f.body), f.handlerNames(f.body)
 	ast.Inspect(f.body, func(node ast.Node) bool {
 		branches := false
 		switch node := node.(type) {
 		case *ast.FuncLit:
-			return names[node] == ""
+			return names[node]+handlers[node] == ""
 		case *ast.IfStmt, *ast.ForStmt, *ast.RangeStmt:
 			branches = true
 		case *ast.CaseClause:

@@ -12,20 +12,27 @@ type function struct {
 	node            *node
 	name, qualified string
 	calledAs        []string
+	isRegistered    bool
+	unlisted        int
 }
 
-// functions lists the named functions at any depth, and the anonymous ones that no other function holds.
+// functions lists the named functions and the handlers at any depth, and the anonymous ones that no other function holds.
 func (m *module) functions() []function {
 	var found []function
-	tests := m.inSourceTests()
+	tests, unlisted := m.inSourceTests(), map[string]int{}
 	var visit func(n *node, outer string, isNested bool)
 	visit = func(n *node, outer string, isNested bool) {
 		switch {
 		case n == tests:
 			return
 		case isFunction(n) && n.Get("body") != nil:
-			if f, ok := m.name(n, outer, isNested); ok {
+			f, ok := m.name(n, outer, isNested)
+			if f.unlisted = unlisted[f.qualified]; ok && onlyDeclares(n) {
+				unlisted[f.qualified]++
+			} else if ok {
 				found = append(found, f)
+			}
+			if ok && !f.isRegistered {
 				outer, isNested = f.qualified, true
 			}
 		case isClass(n), n.Is("object", "internal_module"):
@@ -67,14 +74,15 @@ func (m *module) name(n *node, outer string, isNested bool) (function, bool) {
 		f.calledAs = m.classNames(n.Parent.Parent)
 	}
 	if own == "" {
-		if isNested {
-			return f, false
+		if f.isRegistered = isNested; isNested {
+			own = handlerName(n)
+		} else {
+			own = callbackName(n)
 		}
-		f.name = callbackName(n)
-		own = f.name
+		f.name = own
 	}
 	f.qualified = qualify(outer, own)
-	return f, true
+	return f, own != ""
 }
 
 func isConstructor(n *node) bool {
@@ -193,7 +201,7 @@ func (m *module) describe(f function) source.Function {
 	n := f.node
 	result := m.resultOf(n)
 	described := source.Function{
-		Name: f.name, Qualified: f.qualified, CalledAs: f.calledAs,
+		Name: f.name, Qualified: f.qualified, CalledAs: f.calledAs, Registered: f.isRegistered, Unlisted: f.unlisted,
 		Line: n.Line, EndLine: n.EndLine, Span: n.Span,
 		Digest:  digest(slices.Concat(decoratorsBefore(n), n.Children)...),
 		Returns: result.returns, MayBeAbsent: result.mayBeAbsent, Untyped: result.untyped, Delegates: result.untyped && delegates(n),

@@ -73,7 +73,7 @@ func TestFunctionsOfEveryForm(t *testing.T) {
 		"exports.a = function inner() {}; module.exports.b = () => 1":                           "a=a[inner] b=b",
 		"Router.prototype.find = function () {}":                                                "find=Router.find",
 		"const o = { a() {}, b: () => 1, 'c-d': function () {}, get e() {} }":                   "a=o.a b=o.b c-d=o.c-d e=o.e",
-		"class C { constructor() {} static a() {} #b() {} c = () => 1 }":                        "constructor=C.constructor[C] a=C.a #b=C.#b c=C.c",
+		"class C { constructor() { a() } static a() {} #b() {} c = () => 1 }":                   "constructor=C.constructor[C] a=C.a #b=C.#b c=C.c",
 		"class C { *[Symbol.iterator]() {} }":                                                   "[Symbol.iterator]=C.[Symbol.iterator]",
 		"export const A = React.memo(forwardRef((p, r) => <b onClick={() => 1}/>))":             "A=A",
 		"function A() { const b = useCallback(() => 1, []); const c = run(() => 2) }":           "A=A b=A.b",

@@ -25,7 +25,8 @@ func (m *module) resultOf(function *node) result {
 	kind := declared.settled().kind()
 	switch {
 	case r.isGenerator:
-	case kind == "undefined", isConstructor(function), function.Child("set") != nil, !declared.settled().isKnown() && !hasValue && !isNullable:
+	case kind == "undefined", isConstructor(function), function.Child("set") != nil, returnsToLeave(function),
+		!declared.settled().isKnown() && !hasValue && !isNullable:
 		r.returns = source.ReturnsNothing
 		if throws(function) {
 			r.returns = source.ReturnsError

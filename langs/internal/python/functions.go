@@ -75,7 +75,7 @@ func lambdaName(lambda *syntax.Node) string {
 	}
 	switch key := holder.Get("key"); {
 	case lambda.Ancestor("function_definition", "lambda") != nil:
-		return ""
+		return handlerName(lambda)
 	case key.Is("string"):
 		return stringValue(key)
 	case lastName(key) != "":
@@ -103,7 +103,7 @@ func enclosingNames(n *syntax.Node) []string {
 func (d definition) describe(content []byte) source.Function {
 	last := lastToken(d.node)
 	function := source.Function{
-		Name: d.name, Qualified: qualified(d.node, d.name), Line: d.node.Line, EndLine: last.EndLine,
+		Name: d.name, Qualified: qualified(d.node, d.name), Line: d.node.Line, EndLine: last.EndLine, Registered: handlerName(d.node) != "",
 		Span:   source.Span{Start: whole(d.node).Span.Start, End: last.Span.End},
 		Digest: digest(whole(d.node)), Complexity: complexity(d.node), Untyped: d.node.Get("return_type") == nil,
 	}
