@@ -1,7 +1,7 @@
 - id: gutcheck
   name: gutcheck
   description: Refuse a commit whose tests are hollow. pre-commit builds gutcheck, which needs a C compiler.
-  entry: gutcheck --since HEAD
+  entry: gutcheck pre-commit
   language: golang
   pass_filenames: false
   require_serial: true
@@ -11,7 +11,7 @@
 - id: gutcheck-system
   name: gutcheck
   description: Refuse a commit whose tests are hollow, with the gutcheck that is on PATH.
-  entry: gutcheck --since HEAD
+  entry: gutcheck pre-commit
   language: system
   pass_filenames: false
   require_serial: true

@@ -50,7 +50,7 @@ runs:
       run: echo "toolchain=$(go env GOTOOLCHAIN 2>/dev/null)" >>"$GITHUB_OUTPUT"
 
     - if: steps.go.outputs.toolchain == ''
-      uses: actions/setup-go@v5
+      uses: actions/setup-go@v6
       with:
         go-version: stable
         cache: false
@@ -59,7 +59,9 @@ runs:
       shell: bash
       env:
         CGO_ENABLED: "1"
+        GOARCH: ""
         GOFLAGS: -buildvcs=false
+        GOOS: ""
         GOTOOLCHAIN: auto
         GOWORK: "off"
       run: go -C "$GITHUB_ACTION_PATH" build -o "$RUNNER_TEMP/gutcheck-bin/" ./cmd/gutcheck
@@ -74,7 +76,7 @@ runs:
         INPUT_MAX_PROBES: ${{ inputs.max-probes }}
         INPUT_SHARD: ${{ inputs.shard }}
       run: |
-        report="$RUNNER_TEMP/gutcheck-report/run${INPUT_SHARD//\//-of-}.json"
+        report="$(mktemp -d "$RUNNER_TEMP/gutcheck-report.XXXXXX")/run${INPUT_SHARD//\//-of-}.json"
         "$RUNNER_TEMP/gutcheck-bin/gutcheck" action probe --unconfined --output="$report" \
           ${INPUT_SINCE:+"--since=$INPUT_SINCE"} ${INPUT_MAX_PROBES:+"--max-probes=$INPUT_MAX_PROBES"} \
           ${INPUT_SHARD:+"--shard=$INPUT_SHARD"} -- "$INPUT_PATH"
@@ -91,8 +93,9 @@ runs:
         INPUT_FAIL_ON_HOLLOW: ${{ inputs.fail-on-hollow }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_REPORTS: ${{ inputs.reports }}
+        REPORT: ${{ steps.probe.outputs.report }}
       run: |
-        reports=("$RUNNER_TEMP/gutcheck-report/run.json")
+        reports=("$REPORT")
         if [ -n "$INPUT_REPORTS" ]; then reports=("$INPUT_REPORTS"/*.json); fi
         "$RUNNER_TEMP/gutcheck-bin/gutcheck" action publish --path="$INPUT_PATH" --comment="$INPUT_COMMENT" \
           --sarif-file="$INPUT_SARIF_FILE" --fail-on-hollow="$INPUT_FAIL_ON_HOLLOW" \

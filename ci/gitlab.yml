@@ -23,3 +23,16 @@ gutcheck:
       - gutcheck.html
     reports:
       codequality: gl-code-quality-report.json
+
+# GitLab shows a merge request's findings only if the target branch has a report to compare them with.
+gutcheck-target:
+  stage: test
+  rules:
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  variables:
+    GIT_STRATEGY: none
+  script:
+    - echo '[]' >gl-code-quality-report.json
+  artifacts:
+    reports:
+      codequality: gl-code-quality-report.json

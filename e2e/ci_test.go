@@ -73,9 +73,24 @@ func (j actionsJob) step(t *testing.T, id string, with map[string]string) fixtur
 			require.Contains(t, inputs, match[1])
 			value = inputs[match[1]]
 		}
+		if value == "${{ steps.probe.outputs.report }}" {
+			value = j.reports(t)[len(j.reports(t))-1]
+		}
 		env[name] = value
 	}
 	return runBash(t, j.repo, found.Run, env)
+}
+
+// reports lists the report output of each probe step so far.
+func (j actionsJob) reports(t *testing.T) (paths []string) {
+	output, err := os.ReadFile(filepath.Join(j.temp, "output"))
+	require.NoError(t, err)
+	for line := range strings.Lines(string(output)) {
+		if path, ok := strings.CutPrefix(strings.TrimSpace(line), "report="); ok {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 func TestGitHubAction(t *testing.T) {
@@ -84,6 +99,8 @@ func TestGitHubAction(t *testing.T) {
 	job := actionsJob{repo, standin.New(t), t.TempDir()}
 	event := `{"pull_request": {"number": 7, "base": {"sha": "` + strings.TrimSpace(repo.Shell("git rev-parse base")) + `"}}}`
 	require.NoError(t, os.WriteFile(filepath.Join(job.temp, "event.json"), []byte(event), 0o644))
+	// As in a container job, whose checkout is another user's, and one that builds for another system.
+	repo.Env = append(repo.Env, "GIT_TEST_ASSUME_DIFFERENT_OWNER=1", "GOOS=plan9")
 	for _, id := range []string{"go", "build", "probe"} {
 		result := job.step(t, id, nil)
 		require.Equal(t, 0, result.Code, result.Stderr)
@@ -96,38 +113,44 @@ func TestGitHubAction(t *testing.T) {
 	require.Len(t, job.api.Bodies(), 1)
 	assert.Contains(t, job.api.Bodies()[0], "`adds up`")
 
-	repo.Shell("rm -r 'out dir' " + proc.Quote(filepath.Join(job.temp, "gutcheck-report")))
+	repo.Shell("rm -r 'out dir'")
+	require.Equal(t, 0, job.step(t, "probe", map[string]string{"since": "HEAD"}).Code)
+	assert.Contains(t, repo.Shell(proc.Quote("cat", job.reports(t)[0])), "adds up", "a second use leaves the first one's report")
+	shards := t.TempDir()
 	for _, shard := range []string{"1/2", "2/2"} {
 		require.Equal(t, 0, job.step(t, "probe", map[string]string{"shard": shard, "since": "base", "max-probes": "9"}).Code)
+		repo.Shell(proc.Quote("cp", job.reports(t)[len(job.reports(t))-1], shards))
 	}
 	job.api.ReadOnly = true
-	fork := job.step(t, "publish", map[string]string{"reports": filepath.Join(job.temp, "gutcheck-report"), "fail-on-hollow": "false"})
+	fork := job.step(t, "publish", map[string]string{"reports": shards, "fail-on-hollow": "false"})
 	assert.Equal(t, 0, fork.Code, fork.Stderr)
 	assert.Contains(t, fork.Stdout, cartSummary)
 	assert.Contains(t, fork.Stdout, "The comment was not posted")
 
-	unknown := job.step(t, "publish", map[string]string{"reports": filepath.Join(job.temp, "gutcheck-report"), "fail-on": "unpinned,no such"})
+	unknown := job.step(t, "publish", map[string]string{"reports": shards, "fail-on": "unpinned,no such"})
 	assert.Equal(t, 2, unknown.Code)
 	assert.Contains(t, unknown.Stderr, `invalid argument "unpinned,no such"`)
 
 	broken := job.step(t, "probe", map[string]string{"since": "no such; $(ref)"})
 	assert.Equal(t, 2, broken.Code)
 	assert.Contains(t, broken.Stdout, `::error title=gutcheck::unknown ref "no such; $(ref)"`)
+
+	repo.Env = append(repo.Env, "GITHUB_EVENT_NAME=pull_request_target")
+	assert.Contains(t, job.step(t, "probe", nil).Stdout, "::error title=gutcheck::on pull_request_target")
 }
 
 func TestGitLabJob(t *testing.T) {
 	t.Parallel()
-	var pipeline struct {
-		Gutcheck struct {
-			Script    []string
-			Artifacts struct {
-				Paths   []string
-				Reports struct{ Codequality string }
-			}
+	var pipeline map[string]struct {
+		Rules     []struct{ If string }
+		Script    []string
+		Artifacts struct {
+			Paths   []string
+			Reports struct{ Codequality string }
 		}
 	}
 	readOwnYAML(t, "ci/gitlab.yml", &pipeline)
-	repo, job := fixture.New(t, cartProject), pipeline.Gutcheck
+	repo, job := fixture.New(t, cartProject), pipeline["gutcheck"]
 	withGutcheckOnPath(t, repo)
 	script := strings.Join(job.Script, "\n")
 	assert.Equal(t, 2, runBash(t, repo, script, map[string]string{"CI_MERGE_REQUEST_DIFF_BASE_SHA": "unknown"}).Code)
@@ -136,6 +159,11 @@ func TestGitLabJob(t *testing.T) {
 	assert.Contains(t, result.Stdout, cartSummary)
 	assert.Contains(t, repo.Read(job.Artifacts.Reports.Codequality), `"check_name": "gutcheck/hollow-test"`)
 	assert.Contains(t, repo.Read(job.Artifacts.Paths[0]), "adds up")
+
+	target := pipeline["gutcheck-target"]
+	assert.Equal(t, "$CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH", target.Rules[0].If)
+	runBash(t, repo, strings.Join(target.Script, "\n"), nil)
+	assert.JSONEq(t, "[]", repo.Read(target.Artifacts.Reports.Codequality))
 }
 
 func TestPreCommitRefusesAHollowTest(t *testing.T) {
@@ -150,6 +178,16 @@ func TestPreCommitRefusesAHollowTest(t *testing.T) {
 	refused := runBash(t, repo, "git commit -m hollow", nil)
 	assert.Equal(t, 1, refused.Code)
 	assert.Contains(t, refused.Stderr, "hollow  test/cart.test.js:4  adds up")
+
+	repo.Shell("git commit -q --no-verify -m hollow")
+	for _, inCI := range []string{" run --from-ref base --to-ref HEAD", " run --all-files"} {
+		result := runBash(t, repo, proc.Quote(preCommit)+inCI, nil)
+		assert.Equal(t, 1, result.Code, inCI)
+		assert.Contains(t, result.Stdout, "hollow  test/cart.test.js:4  adds up", inCI)
+	}
+	other := strings.TrimSpace(repo.Shell("git commit-tree -p base -m other base^{tree}"))
+	elsewhere := runBash(t, repo, "gutcheck pre-commit", map[string]string{"PRE_COMMIT_FROM_REF": "base", "PRE_COMMIT_TO_REF": other})
+	assert.Contains(t, elsewhere.Stderr, "check it out")
 
 	repo.Write("test/cart.test.js", strings.Replace(repo.Read("test/cart.test.js"), "total([2, 3]));", "5);", 1))
 	assert.Contains(t, repo.Shell("git commit -am sound"), "Passed")

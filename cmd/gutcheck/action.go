@@ -43,6 +43,14 @@ func setupActionProbe(flags *pflag.FlagSet) action {
 		if err != nil {
 			return exitError, err
 		}
+		if err := job.MayProbe(); err != nil {
+			return exitError, err
+		}
+		undo, err := github.TrustCheckout(ctx, cfg.Options.Dir)
+		if err != nil {
+			return exitError, err
+		}
+		defer undo()
 		if cfg.Options.Since, err = job.Since(ctx, cfg.Options.Dir, cfg.Options.Since); err != nil {
 			return exitError, err
 		}

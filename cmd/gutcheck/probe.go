@@ -59,18 +59,22 @@ func setupProbe(flags *pflag.FlagSet) action {
 		if flags.Changed("explain") {
 			return runExplain(ctx, c, cfg, out, *explain)
 		}
-		result, err := runProbe(ctx, c, cfg)
-		if err != nil {
-			out.path = "" // after Ctrl-C, what is known so far is printed, and replaces no saved report
-		}
-		if err == nil || result.Unfinished {
-			err = errors.Join(err, out.write(c, report.FromRun(result), cfg))
-		}
-		if err != nil {
-			return exitError, err
-		}
-		return exitCode(result, cfg.FailOn)
+		return probeAndReport(ctx, c, cfg, out)
 	}
+}
+
+func probeAndReport(ctx context.Context, c *call, cfg config.Config, out *output) (int, error) {
+	result, err := runProbe(ctx, c, cfg)
+	if err != nil {
+		out.path = "" // after Ctrl-C, what is known so far is printed, and replaces no saved report
+	}
+	if err == nil || result.Unfinished {
+		err = errors.Join(err, out.write(c, report.FromRun(result), cfg))
+	}
+	if err != nil {
+		return exitError, err
+	}
+	return exitCode(result, cfg.FailOn)
 }
 
 func loadProbe(c *call, settings *settings) (config.Config, error) {

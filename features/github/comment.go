@@ -2,6 +2,7 @@ package github
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,7 +16,7 @@ import (
 const (
 	requestLimit = 30 * time.Second
 	mostPages    = 100
-	// actionsBot is who the job's own token acts as. That token may not ask.
+	// actionsBot is who the job's own token acts as.
 	actionsBot = "github-actions[bot]"
 )
 
@@ -47,14 +48,18 @@ func (j Job) keepComment(ctx context.Context, marker, body string) error {
 	return err
 }
 
+// login asks GraphQL who the token acts as, since REST refuses to tell an app's token.
+func (j Job) login(ctx context.Context) string {
+	var answer struct{ Data struct{ Viewer user } }
+	_, _ = j.request(ctx, http.MethodPost, j.graphQL, map[string]string{"query": "{ viewer { login } }"}, &answer)
+	return cmp.Or(answer.Data.Viewer.Login, actionsBot)
+}
+
 var nextLink = regexp.MustCompile(`<([^>]+)>\s*;\s*rel="next"`)
 
 // findComment checks the author too, since anyone can paste the marker.
 func (j Job) findComment(ctx context.Context, comments, marker string) (comment, error) {
-	var self user
-	if _, err := j.request(ctx, http.MethodGet, j.api+"/user", nil, &self); err != nil || self.Login == "" {
-		self.Login = actionsBot
-	}
+	self := j.login(ctx)
 	address := comments + "?per_page=100"
 	for range mostPages {
 		var page []comment
@@ -63,7 +68,7 @@ func (j Job) findComment(ctx context.Context, comments, marker string) (comment,
 			return comment{}, err
 		}
 		for _, c := range page {
-			if c.User.Login == self.Login && strings.HasPrefix(c.Body, marker) {
+			if c.User.Login == self && strings.HasPrefix(c.Body, marker) {
 				return c, nil
 			}
 		}

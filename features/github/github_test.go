@@ -57,14 +57,16 @@ func TestOneCommentIsKeptPastManyOthers(t *testing.T) {
 	assert.Equal(t, []string{"POST", "PATCH", "POST"}, api.Writes())
 }
 
-func TestAPersonalTokenFindsItsOwnComment(t *testing.T) {
-	api := standin.New(t)
-	api.Login = "release-account"
-	api.Add(standin.Bot, "<!-- gutcheck-report -->\nold")
-	publish(t, api.Env, report.Document{Summary: "first run"})
-	publish(t, api.Env, report.Document{Summary: "second run"})
-	assert.Equal(t, []string{"POST", "PATCH"}, api.Writes())
-	assert.Contains(t, api.Bodies()[0], "old")
+func TestAPersonsOrAnAppsTokenFindsItsOwnComment(t *testing.T) {
+	for _, login := range []string{"release-account", "reviewer[bot]"} {
+		api := standin.New(t)
+		api.Login = login
+		api.Add(standin.Bot, "<!-- gutcheck-report -->\nold")
+		publish(t, api.Env, report.Document{Summary: "first run"})
+		publish(t, api.Env, report.Document{Summary: "second run"})
+		assert.Equal(t, []string{"POST", "PATCH"}, api.Writes(), login)
+		assert.Contains(t, api.Bodies()[0], "old")
+	}
 }
 
 func TestALongReportFitsTheCommentAndTheSummary(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -15,7 +16,9 @@ import (
 // Job is what the Actions runner tells a step.
 type Job struct {
 	api, repository, token string
+	graphQL                string
 	summaryPath            string
+	eventName              string
 	event                  event
 }
 
@@ -42,6 +45,7 @@ func NewJob(getenv func(string) string) (Job, error) {
 	job := Job{
 		api: strings.TrimSuffix(getenv("GITHUB_API_URL"), "/"), repository: getenv("GITHUB_REPOSITORY"),
 		token: getenv("GITHUB_TOKEN"), summaryPath: getenv("GITHUB_STEP_SUMMARY"),
+		graphQL: getenv("GITHUB_GRAPHQL_URL"), eventName: getenv("GITHUB_EVENT_NAME"),
 	}
 	path := getenv("GITHUB_EVENT_PATH")
 	if path == "" {
@@ -55,6 +59,14 @@ func NewJob(getenv func(string) string) (Job, error) {
 		return job, fmt.Errorf("read the event in GITHUB_EVENT_PATH: %w", err)
 	}
 	return job, nil
+}
+
+// MayProbe refuses the event on which a stranger's code would run with the repository's secrets.
+func (j Job) MayProbe() error {
+	if j.eventName == "pull_request_target" {
+		return errors.New("on pull_request_target the pull request's tests would have your secrets: run gutcheck on pull_request")
+	}
+	return nil
 }
 
 // Since returns the ref to compare with: the one wanted, or else the start of the event's changes.

@@ -150,3 +150,9 @@ func fields(out []byte) []string {
 	}
 	return strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00")
 }
+
+// IsAncestor reports whether the history of a commit holds another, or is it.
+func (r Repo) IsAncestor(ctx context.Context, older, commit string) bool {
+	_, err := r.Run(ctx, "merge-base", "--is-ancestor", "--end-of-options", older, commit)
+	return err == nil
+}

@@ -1,4 +1,4 @@
-// Package standin plays the comment endpoints of GitHub's REST API on the loopback interface, for gutcheck's own tests.
+// Package standin plays the comment endpoints of GitHub's API on the loopback interface, for gutcheck's own tests.
 package standin
 
 import (
@@ -28,7 +28,7 @@ const (
 type API struct {
 	// Env holds the variables that lead a job here.
 	Env map[string]string
-	// Login makes the token a personal one, and ReadOnly that of a fork.
+	// Login makes the token a person's or an app's, and ReadOnly that of a fork.
 	Login    string
 	ReadOnly bool
 	// LinksTo replaces the server's own address in paging links.
@@ -48,7 +48,7 @@ type comment struct {
 // New serves until the test ends.
 func New(t testing.TB) *API {
 	api, routes := &API{}, http.NewServeMux()
-	routes.HandleFunc("GET /user", api.user)
+	routes.HandleFunc("POST /graphql", api.viewer)
 	routes.HandleFunc("GET "+comments, api.list)
 	routes.HandleFunc("POST "+comments, api.write)
 	routes.HandleFunc("PATCH /repos/example/shop/issues/comments/{id}", api.write)
@@ -62,7 +62,9 @@ func New(t testing.TB) *API {
 		routes.ServeHTTP(w, r)
 	}))
 	t.Cleanup(server.Close)
-	api.Env = map[string]string{"GITHUB_API_URL": server.URL, "GITHUB_REPOSITORY": "example/shop", "GITHUB_TOKEN": token}
+	api.Env = map[string]string{
+		"GITHUB_API_URL": server.URL, "GITHUB_GRAPHQL_URL": server.URL + "/graphql", "GITHUB_REPOSITORY": "example/shop", "GITHUB_TOKEN": token,
+	}
 	return api
 }
 
@@ -89,11 +91,8 @@ func (a *API) Writes() []string {
 	return slices.Clone(a.writes)
 }
 
-func (a *API) user(w http.ResponseWriter, _ *http.Request) {
-	if a.Login == "" {
-		w.WriteHeader(http.StatusForbidden)
-	}
-	_ = json.NewEncoder(w).Encode(map[string]string{"login": a.Login})
+func (a *API) viewer(w http.ResponseWriter, _ *http.Request) {
+	fmt.Fprintf(w, `{"data": {"viewer": {"login": %q}}}`, cmp.Or(a.Login, Bot))
 }
 
 func (a *API) list(w http.ResponseWriter, r *http.Request) {
