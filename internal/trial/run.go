@@ -83,7 +83,7 @@ type TestResult struct {
 // Outcome is how one run of one test ended.
 type Outcome struct {
 	Status Status
-	// Message is the runner's own failure text.
+	// Message is the runner's own failure text, or the reason for a skip.
 	Message  string
 	Duration time.Duration
 	// Hits are the guards and switches reached by the test, its own set-up and its child processes.

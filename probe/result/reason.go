@@ -23,7 +23,7 @@ const (
 	ReasonNoEvidence      Reason = "no-evidence"      // the reruns did not reach it or did not finish
 
 	ReasonSwitchedOff Reason = "switched-off"  // skipped test: its source says to skip it
-	ReasonNotRun      Reason = "not-run"       // skipped test: the runner leaves it out here
+	ReasonNotRun      Reason = "not-run"       // skipped test: the runner leaves it out here; also the function that it tests
 	ReasonMustNotFail Reason = "must-not-fail" // idle test: it has no assertion, and not failing is its point
 	ReasonNoFunction  Reason = "no-function"   // idle test: it runs no function that was broken
 )

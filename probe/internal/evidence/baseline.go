@@ -31,6 +31,7 @@ type File struct {
 	RanFresh bool
 
 	log                *Log
+	skips              []*Test
 	unguarded, atStart *Entry
 }
 
@@ -109,9 +110,7 @@ func (l *Log) noteFile(file *File, e *Entry) {
 		short = short || ran.Status != trial.Passed
 		switch known := l.testByID[ran.ID]; {
 		case known == nil && ran.Status == trial.Skipped:
-			if l.Plan.IsChangedFile(cmp.Or(ran.DeclaredIn, ran.ID.File)) {
-				l.skipped[l.Plan.Catalog.Match(e.Result.Tests, i)] = true
-			}
+			l.noteSkip(file, e.Result.Tests, i)
 		case known == nil:
 			added := &Test{TestResult: ran, File: file, Written: l.Plan.Catalog.Match(e.Result.Tests, i)}
 			if added.Changed = l.Plan.IsChanged(added.Written); added.Changed {

@@ -52,6 +52,9 @@ func (w writer) row(v judge.Function) result.Change {
 		Reason: v.Reason, Blocks: w.references(v.RestsOn), Calls: callsSeen(t.Function.Name, slices.Concat(v.RestsOn, t.Covering())),
 		Values: w.wrongValues(t, t.Covering()), Notes: notes(v), Replay: w.replay(at),
 	}
+	if len(v.Skipped) > 0 {
+		receipt.Blocks = w.references(list.Map(v.Skipped, func(test *evidence.Test) *cover { return &cover{Test: test} }))
+	}
 	receipt.Detail, receipt.Advice = describe(v)
 	var pinnedBy *result.Test
 	if v.PinnedBy != nil {

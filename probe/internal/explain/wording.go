@@ -8,6 +8,7 @@ import (
 
 	"gutcheck/internal/list"
 	"gutcheck/internal/source"
+	"gutcheck/internal/text"
 	"gutcheck/internal/trial"
 	"gutcheck/probe/internal/evidence"
 	"gutcheck/probe/internal/judge"
@@ -44,6 +45,8 @@ func describe(v judge.Function) (detail, advice string) {
 		return describeHollow(t.Function, v.RestsOn[0].Shape())
 	case v.Reason == result.ReasonOneDirection:
 		return describeOneDirection(t)
+	case len(v.Skipped) > 0:
+		return describeSkip(v.Skipped[0]), "Give that test what it needs, such as a variable with --env, and run again."
 	case v.Reason == result.ReasonNotBuilt:
 		return sentence("No test runs it in this build: " + t.Function.Unbuilt), usual.advice
 	case v.Reason == result.ReasonNoGuard:
@@ -60,6 +63,13 @@ func describe(v judge.Function) (detail, advice string) {
 		return "Its tests check something, but pass when it does nothing.", "Add a test that asserts its effect."
 	}
 	return usual.detail, usual.advice
+}
+
+func describeSkip(test *evidence.Test) string {
+	if why := text.FirstLine(test.Message); why != "" {
+		return sentence(fmt.Sprintf("Its test %q skipped itself: %s", test.Name, shortened(why)))
+	}
+	return fmt.Sprintf("Its test %q skipped itself, and gave no reason.", test.Name)
 }
 
 func sentence(text string) string { return strings.TrimSuffix(text, ".") + "." }

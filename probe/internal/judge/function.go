@@ -24,6 +24,8 @@ type Function struct {
 	RestsOn []*cover
 	// Obstacle is set when that is the reason.
 	Obstacle evidence.Obstacle
+	// Skipped are the tests of it that skipped themselves, when that is the reason.
+	Skipped []*evidence.Test
 	Change
 }
 
@@ -33,6 +35,14 @@ func verdict(t *evidence.Target, status result.Status, reason result.Reason, res
 
 func unverifiable(t *evidence.Target, reason result.Reason, restsOn []*cover) Function {
 	return verdict(t, result.Unverifiable, reason, restsOn)
+}
+
+// untested is not said of a function whose test would have run elsewhere.
+func untested(t *evidence.Target, reason result.Reason, restsOn []*cover) Function {
+	if skipped := t.SkippedTests(); len(skipped) > 0 {
+		return Function{Target: t, Status: result.Unverifiable, Reason: result.ReasonNotRun, Skipped: skipped}
+	}
+	return verdict(t, result.Untested, reason, restsOn)
 }
 
 func hindered(t *evidence.Target) Function {
@@ -77,7 +87,7 @@ func judgeUncaught(t *evidence.Target) Function {
 	case len(t.Covering()) == 0 && t.Function.Unbuilt != "":
 		return unverifiable(t, result.ReasonNotBuilt, nil)
 	case len(t.Covering()) == 0:
-		return verdict(t, result.Untested, result.ReasonUnreached, nil)
+		return untested(t, result.ReasonUnreached, nil)
 	case len(mutants) == 0:
 		return unverifiable(t, result.ReasonNoGuard, usable)
 	case len(usable) == 0:
@@ -104,7 +114,7 @@ func judgeWeak(t *evidence.Target, usable []*cover, allSurvive bool) Function {
 	case allSurvive && len(usable) < len(t.Covering()):
 		return unverifiable(t, whyNoEvidence(t), t.Where(func(c *cover) bool { return !c.Usable() }))
 	case allSurvive && len(interested) == 0:
-		return verdict(t, result.Untested, result.ReasonUnnoticed, usable)
+		return untested(t, result.ReasonUnnoticed, usable)
 	case allSurvive && t.Any((*cover).StaysGreen) && !list.Every(t.Covering(), gaveEvidence):
 		return unverifiable(t, whyNoEvidence(t), interested)
 	case allSurvive:

@@ -32,7 +32,7 @@ type testCase struct {
 	Seconds  string    `xml:"time,attr"`
 	Failures []problem `xml:"failure"`
 	Errors   []problem `xml:"error"`
-	Skipped  *struct{} `xml:"skipped"`
+	Skipped  *problem  `xml:"skipped"`
 	// suites are the names of the testsuite elements around it, outermost first.
 	suites []string
 }
@@ -118,7 +118,7 @@ func (c testCase) outcome() trial.Outcome {
 	}
 	problems := slices.Concat(c.Failures, c.Errors)
 	if c.Skipped != nil {
-		outcome.Status = trial.Skipped
+		outcome.Status, outcome.Message = trial.Skipped, cmp.Or(c.Skipped.Message, strings.TrimSpace(c.Skipped.Text))
 	}
 	if c.Skipped != nil || len(problems) == 0 {
 		return outcome

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -45,11 +46,12 @@ type event struct {
 	Rerun        int
 	Labels       []string
 	Status       string
+	Message      string
 	Milliseconds float64
 }
 
-func (s Step) report(kind, status string, took time.Duration) {
-	line, err := json.Marshal(event{kind, s.File, s.Key, s.Rerun, []string{s.Label}, status, took.Seconds() * 1000})
+func (s Step) report(kind, status, message string, took time.Duration) {
+	line, err := json.Marshal(event{kind, s.File, s.Key, s.Rerun, []string{s.Label}, status, message, took.Seconds() * 1000})
 	check(err)
 	fmt.Fprintf(stdout, "\n%s\n", line)
 }
@@ -83,7 +85,7 @@ func Drive(m *testing.M) {
 			}
 		}
 		for _, step := range job.Steps {
-			step.report("test", "", 0)
+			step.report("test", "", "", 0)
 		}
 		for _, step := range job.Steps {
 			if !runStep(all, step) && step.Vital {
@@ -99,15 +101,15 @@ func runStep(all *testing.M, step Step) (passed bool) {
 		write("samples.json", step.Samples)
 	}
 	announce(step.Label)
-	step.report("begin", "", 0)
+	step.report("begin", "", "", 0)
 	started := time.Now()
-	status := runTest(clone(all), step.Name)
-	step.report("end", status, time.Since(started))
+	status, message := runTest(clone(all), step.Name)
+	step.report("end", status, message, time.Since(started))
 	announce(shared)
 	return status == "passed"
 }
 
-func runTest(m *testing.M, name string) (status string) {
+func runTest(m *testing.M, name string) (status, message string) {
 	keep(m, name)
 	var ran testing.TB
 	exampleRan := false
@@ -125,11 +127,26 @@ func runTest(m *testing.M, name string) (status string) {
 	}
 	switch code := m.Run(); {
 	case exampleRan && code != 0, ran != nil && ran.Failed():
-		return "failed"
+		return "failed", ""
 	case exampleRan, ran != nil && !ran.Skipped():
-		return "passed"
+		return "passed", ""
 	}
-	return "skipped"
+	return "skipped", skipReason(ran)
+}
+
+var logPrefix = regexp.MustCompile(`(?m)^\s*\S+\.go:\d+: ?`)
+
+// skipReason is the last thing that a test logged, which package testing prints only under -v.
+func skipReason(ran testing.TB) string {
+	if ran == nil {
+		return ""
+	}
+	output := reflect.ValueOf(ran).Elem().FieldByName("output")
+	if output.Kind() != reflect.Slice {
+		return ""
+	}
+	entries := logPrefix.Split(string(output.Bytes()), -1)
+	return strings.TrimSpace(entries[len(entries)-1])
 }
 
 // announce names the running test to guards, to children, and to children that get no environment.

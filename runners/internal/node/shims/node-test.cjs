@@ -49,7 +49,7 @@ function endingOfError(error) {
  * @returns {Ending}
  */
 function endingOfTest(test) {
-  if (test.skipped || test.isTodo || test.expectFailure) return { status: 'skipped' };
+  if (test.skipped || test.isTodo || test.expectFailure) return { status: 'skipped', message: test.message ?? '' };
   if (!test.error) return { status: test.passed ? 'passed' : '' };
   const culprit = test.subtests.find((/** @type {Test} */ subtest) => subtest.error && !subtest.isTodo);
   return test.error.failureType === 'subtestsFailed' && culprit ? endingOfTest(culprit) : endingOfError(test.error);

@@ -17,7 +17,7 @@ const TestRunner = vitest.TestRunner ?? (await import(runners)).VitestTestRunner
  * @returns {import('./failure.cjs').Ending}
  */
 function endingOfTest({ fails, result }) {
-  if (fails || result.state === 'skip') return { status: 'skipped' };
+  if (fails || result.state === 'skip') return { status: 'skipped', message: result.note };
   return result.state === 'pass' ? { status: 'passed' } : endingOf(result.errors?.[0]);
 }
 
@@ -26,6 +26,7 @@ export default class RecordingRunner extends TestRunner {
   #recorder = /** @type {any} */ (undefined);
   /** @type {Map<any, Attempt[]>} */
   #attempts = new Map();
+  #latest = /** @type {any} */ (undefined);
 
   /** @param {any} config */
   constructor(config) {
@@ -74,7 +75,8 @@ export default class RecordingRunner extends TestRunner {
   /** @param {any} test */
   onBeforeRunTask(test) {
     // Nothing is called after a test that skips itself.
-    this.#recorder.end({ status: 'skipped' });
+    this.#recorder.end({ status: 'skipped', message: this.#latest?.result?.note });
+    this.#latest = test;
     const attempt = this.#attempts.get(test)?.find(({ over }) => !over);
     test.mode = attempt ? 'run' : 'skip';
     if (attempt) {
@@ -94,7 +96,7 @@ export default class RecordingRunner extends TestRunner {
 
   /** @param {any} suite */
   onAfterRunSuite(suite) {
-    this.#recorder.end({ status: 'skipped' });
+    this.#recorder.end({ status: 'skipped', message: this.#latest?.result?.note });
     if (suite.result?.errors?.length) this.#failUnstarted(suite, suite.result.errors[0]);
     return super.onAfterRunSuite?.(suite);
   }

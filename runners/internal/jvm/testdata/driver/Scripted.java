@@ -24,7 +24,7 @@ final class Scripted implements Framework {
         for (String key : request.all("test")) {
             events.found(key, "check[1]", type, Owners.of(type, "check", loader), "check");
             if (!settings.admits("Class", key)) {
-                events.skipped(key);
+                events.skipped(key, "");
                 continue;
             }
             events.started(key);

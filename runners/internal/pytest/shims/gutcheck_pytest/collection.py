@@ -14,6 +14,7 @@ from _pytest.reports import CollectReport
 
 from .channel import Channel, Job
 from .guards import relative
+from .outcome import skip_reason
 
 
 def _path(node: Any) -> str:
@@ -63,9 +64,13 @@ class Collection:
         return [] if self._titles and type(obj) is FunctionType and name not in self._titles else None
 
     def pytest_collectreport(self, report: CollectReport) -> None:
-        """Report a file or folder that did not load."""
+        """Report a file or folder that did not load, and a file that skipped itself as one skipped test."""
+        file = self._collectors.get(report.nodeid, "")
         if report.failed:
-            self._channel.send("broken", file=self._collectors.get(report.nodeid, ""), message=report.longreprtext)
+            self._channel.send("broken", file=file, message=report.longreprtext)
+        elif report.skipped and file in self._files:
+            self._channel.send("test", file=file, key=file, name=file)
+            self._channel.send("end", file=file, key=file, status="skipped", message=skip_reason(report))
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         """Key each test by its place among its function's cases: their ids may hold a time or an address."""

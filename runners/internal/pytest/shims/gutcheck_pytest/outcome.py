@@ -41,6 +41,13 @@ def failure_text(failure: pytest.ExceptionInfo[BaseException], style: object = N
     return "\n".join([failure.exconly(tryshort=True)[:_MAX_MESSAGE], *places[-5:]])
 
 
+def skip_reason(report: Any) -> str:
+    """Return why a test or a file was skipped."""
+    place = getattr(report, "longrepr", None)
+    reason = str(place[-1] if isinstance(place, tuple) else getattr(report, "wasxfail", ""))
+    return reason.partition("Skipped: ")[2] if reason.startswith("Skipped") else reason
+
+
 class Outcome:
     """Gathers the reports of a test's set-up, call, subtests and tear-down. The first failure decides."""
 
@@ -60,6 +67,7 @@ class Outcome:
         is_subtest = hasattr(report, "context")
         if hasattr(report, "wasxfail") or report.skipped:
             self.status = self.status if is_subtest else "skipped"
+            self.message = self.message if is_subtest else skip_reason(report)
         elif not report.passed:  # plugins that retry have outcomes of their own
             self.message = report.longreprtext[-2 * _MAX_MESSAGE :]
             self.status = "skipped" if self.message.startswith("[XPASS") else self._error_status

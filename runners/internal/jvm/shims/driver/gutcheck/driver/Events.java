@@ -57,8 +57,8 @@ final class Events {
         end(key, failure == null ? "passed" : status(failure), failure == null ? "" : describe(failure));
     }
 
-    void skipped(String key) {
-        end(key, "skipped", "");
+    void skipped(String key, String reason) {
+        end(key, "skipped", reason == null ? "" : reason);
     }
 
     /** Reports that a group of tests begins or ends, so that what its set-up reaches belongs to none of them. */

@@ -27,7 +27,7 @@ final class JUnit4 extends RunListener implements Framework {
     private final Request settings;
     private final Events events;
     private final Set<String> ended = new HashSet<>();
-    private final Set<String> assumed = new HashSet<>();
+    private final Map<String, String> assumed = new HashMap<>();
     private final Map<String, Throwable> failures = new HashMap<>();
     private ClassLoader loader;
     private String running;
@@ -136,16 +136,20 @@ final class JUnit4 extends RunListener implements Framework {
     @Override
     public void testAssumptionFailure(Failure failure) {
         if (key(failure.getDescription()).equals(current)) {
-            assumed.add(current);
+            assumed.put(current, failure.getMessage());
         } else {
-            testIgnored(failure.getDescription());
+            skip(failure.getDescription(), failure.getMessage());
         }
     }
 
     @Override
     public void testIgnored(Description node) {
+        skip(node, "");
+    }
+
+    private void skip(Description node, String reason) {
         forEachOpenTest(node, test -> {
-            assumed.add(key(test));
+            assumed.put(key(test), reason);
             end(key(test), null);
         });
     }
@@ -158,8 +162,8 @@ final class JUnit4 extends RunListener implements Framework {
 
     private void end(String key, Throwable failure) {
         ended.add(key);
-        if (failure == null && assumed.contains(key)) {
-            events.skipped(key);
+        if (failure == null && assumed.containsKey(key)) {
+            events.skipped(key, assumed.get(key));
         } else {
             events.ended(key, failure);
         }

@@ -117,7 +117,7 @@ final class Platform implements Framework, TestExecutionListener {
 
     @Override
     public void executionSkipped(TestIdentifier identifier, String reason) {
-        forEachOpenTest(identifier, test -> end(test, TestExecutionResult.aborted(null)));
+        forEachOpenTest(identifier, test -> end(test, TestExecutionResult.aborted(new Throwable(reason))));
     }
 
     @Override
@@ -143,7 +143,7 @@ final class Platform implements Framework, TestExecutionListener {
     private void end(TestIdentifier test, TestExecutionResult result) {
         ended.add(test.getUniqueId());
         if (result.getStatus() == TestExecutionResult.Status.ABORTED) {
-            events.skipped(test.getUniqueId());
+            events.skipped(test.getUniqueId(), result.getThrowable().map(Throwable::getMessage).orElse(""));
         } else {
             boolean failed = result.getStatus() == TestExecutionResult.Status.FAILED;
             events.ended(test.getUniqueId(), failed ? result.getThrowable().orElseGet(AssertionError::new) : null);
