@@ -24,6 +24,8 @@ type Run struct {
 	Mutant Mutant
 	// Samples holds each test's own Hit.Sample for the mutant's guard, by TestID.String.
 	Samples map[string]json.RawMessage
+	// Usual holds the time of each slow test with no mutant, by TestID.String, so that it is not taken to be left waiting.
+	Usual map[string]time.Duration
 	// Fresh demands a new runner process, with nothing kept warm.
 	Fresh bool
 	// Alone promises that nothing else runs in the copy, so the run may be published as "current".
@@ -98,10 +100,13 @@ const (
 	Unfinished Status = ""        // never started, or its process was killed
 	Passed     Status = "passed"  // ran to its end
 	Failed     Status = "failed"  // by an assertion, a snapshot or a missing expected error
-	Crashed    Status = "crashed" // by any other exception or panic, in its body or set-up
+	Crashed    Status = "crashed" // by any other exception or panic, in its body or set-up; or it was LeftWaiting
 	Skipped    Status = "skipped" // also to-do, and expected to fail
 	TimedOut   Status = "timeout" // by our limit, the runner's own, or the guard's limit on calls
 )
+
+// LeftWaiting is the Message of a test that a shim ended, since it waited under a mutant with nothing running.
+const LeftWaiting = "the test was left waiting, with nothing running that could answer it"
 
 // Red reports whether the test ran and failed.
 func (s Status) Red() bool { return s == Failed || s == Crashed }

@@ -154,5 +154,10 @@ function outside() {
   return report;
 }
 
+/** Reports whether the mutant has been called in the running test or, outside one, since the last. */
+function mutantRan() {
+  return scope.watches.has(scope.mutant.guard);
+}
+
 install(globalThis);
-module.exports = { install, drive, begin, end, outside };
+module.exports = { install, drive, begin, end, outside, mutantRan };

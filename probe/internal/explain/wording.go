@@ -115,7 +115,14 @@ func cautions(t *evidence.Target) []string {
 	byAssertion := func(m *evidence.Mutant) bool {
 		return t.Any(func(c *cover) bool { return m.CaughtBy(c) && m.Under(c).Status == trial.Failed })
 	}
-	if !slices.ContainsFunc(caught, byAssertion) {
+	byWaiting := func(m *evidence.Mutant) bool {
+		return t.Any(func(c *cover) bool { return m.CaughtBy(c) && m.Under(c).Message == trial.LeftWaiting })
+	}
+	switch {
+	case slices.ContainsFunc(caught, byAssertion):
+	case slices.ContainsFunc(caught, byWaiting):
+		thin = append(thin, "This proof rests on a test that was left waiting: no assertion was seen to fail.")
+	default:
 		thin = append(thin, "This proof rests on exceptions: no assertion was seen to fail.")
 	}
 	if slices.ContainsFunc(caught, func(m *evidence.Mutant) bool { return m.StandIn }) {

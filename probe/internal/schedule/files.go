@@ -3,6 +3,7 @@ package schedule
 import (
 	"encoding/json"
 	"slices"
+	"time"
 
 	"gutcheck/internal/list"
 	"gutcheck/probe/internal/evidence"
@@ -36,6 +37,7 @@ func (s scheduler) under(m *evidence.Mutant, units []evidence.Unit, depth eviden
 		like.Rebuilt, like.Careful = true, true
 		return s.byProject(like, units)
 	}
+	like.Run.Usual = s.slowTests(units)
 	like.Run.Mutant, like.Run.Samples = switchFor(m), map[string]json.RawMessage{}
 	for _, c := range m.Target.Covering() {
 		if c.Seen.Present && len(c.Seen.Sample) > 0 && slices.Contains(units, c.File.Unit) {
@@ -43,6 +45,19 @@ func (s scheduler) under(m *evidence.Mutant, units []evidence.Unit, depth eviden
 		}
 	}
 	return s.byProject(like, units)
+}
+
+func (s scheduler) slowTests(units []evidence.Unit) map[string]time.Duration {
+	const slow = 50 * time.Millisecond
+	usual := map[string]time.Duration{}
+	for _, file := range list.Filter(list.Map(units, s.log.File), func(file *evidence.File) bool { return file != nil }) {
+		for _, test := range file.Tests {
+			if test.Duration > slow {
+				usual[test.ID.String()] = test.Duration
+			}
+		}
+	}
+	return usual
 }
 
 // settleDoubts runs again, with care, whatever our own parallelism may have spoilt. A hang gets twice the time.

@@ -79,7 +79,9 @@ type Event struct {
 	Status       trial.Status
 	Message      string
 	Milliseconds float64
-	Hits         trial.Hits
+	// Waited is the milliseconds that it took to see that the attempt was left waiting. They count towards no job's limit.
+	Waited float64
+	Hits   trial.Hits
 	// Labels are the names under which guards reported an attempt's hits to the run folder.
 	Labels []string
 

@@ -54,6 +54,7 @@ func (t *Transcript) add(next Event) {
 		t.started = t.lastHeard
 	}
 	t.heard, t.begun = true, t.begun || next.Type == "begin"
+	t.started = t.started.Add(time.Duration(next.Waited * float64(time.Millisecond)))
 	if t.job.Adapt != nil {
 		t.job.Adapt(&next)
 	}

@@ -47,8 +47,12 @@ func (s *suite) run(ctx context.Context, run trial.Run, batches [][]string, fold
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(workers)
+	usual := map[string]int64{}
+	for test, duration := range run.Usual {
+		usual[test] = duration.Milliseconds()
+	}
 	perform := func(work host.Job, _ host.Transcripts) (*host.Transcript, error) {
-		seen, err := s.perform(ctx, job{Job: work, Workers: workers, Mutant: run.Mutant})
+		seen, err := s.perform(ctx, job{Job: work, Workers: workers, Mutant: run.Mutant, Usual: usual})
 		if err == nil && seen.NeverStarted() && run.Mutant.Guard == 0 {
 			err = s.failure(seen)
 		}

@@ -33,13 +33,14 @@ type suite struct {
 // job is what a shim is asked to do. shims/job.cjs describes its fields.
 type job struct {
 	host.Job
-	Root    string       `json:"root"`
-	Cache   string       `json:"cache"`
-	Guards  string       `json:"guards"`
-	Module  string       `json:"module"`
-	Args    []string     `json:"args"`
-	Workers int          `json:"workers"`
-	Mutant  trial.Mutant `json:"mutant"`
+	Root    string           `json:"root"`
+	Cache   string           `json:"cache"`
+	Guards  string           `json:"guards"`
+	Module  string           `json:"module"`
+	Args    []string         `json:"args"`
+	Workers int              `json:"workers"`
+	Mutant  trial.Mutant     `json:"mutant"`
+	Usual   map[string]int64 `json:"usual,omitempty"`
 }
 
 func (s *suite) abs(name string) string {

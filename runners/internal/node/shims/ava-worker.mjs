@@ -79,10 +79,12 @@ function wrap(prototype, job) {
   const { emit, on, start, runTest, runSingle } = prototype;
   /** @type {Driver} */
   let driver;
+  /** @type {any} the running test or hook */
+  let running;
   // The worker subscribes as soon as it has made its Runner, before it loads any project code.
   prototype.on = function (/** @type {unknown[]} */ ...args) {
     if (!driver) {
-      driver = new Driver(new Recorder(job, this.file));
+      driver = new Driver(new Recorder(job, this.file, globalThis, { interrupt: () => running.finishDueToInactivity?.() }));
       Object.assign(this, { serial: true, recordNewSnapshots: false });
       process.on('uncaughtExceptionMonitor', (error) => driver.recorder.end(endingOf(error)));
     }
@@ -102,6 +104,7 @@ function wrap(prototype, job) {
     return driver.runTest(task, () => runTest.call(this, task, context.copy()));
   };
   prototype.runSingle = async function (/** @type {unknown} */ runnable) {
+    running = runnable;
     const result = await runSingle.call(this, runnable);
     if (!result.passed) driver.failure ??= endingOfError(result.error);
     return result;

@@ -25,6 +25,7 @@ let disk;
  * @property {string} folder the run folder, from which guards take the mutant
  * @property {number} workers how many files may run at once
  * @property {Mutant} mutant is on from the start
+ * @property {Record<string, number>} [usual] how many milliseconds each slow test takes with no mutant
  * @property {boolean} [last] the process gets no other job
  * @property {string[]} [skip] tests to leave out
  * @property {Rerun[]} [reruns] if present, run only these tests, once for each mutant

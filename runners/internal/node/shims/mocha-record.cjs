@@ -24,12 +24,13 @@ class Driver {
   /**
    * @param {Job} job
    * @param {WeakMap<object, string | undefined>} stacks where each test was declared
+   * @param {() => void} interrupt ends the running test or hook
    */
-  constructor(job, stacks) {
+  constructor(job, stacks, interrupt) {
     this.job = job;
     this.stacks = stacks;
     this.reportShared();
-    this.recorders = new Map(job.files.map((name) => path.join(job.root, name)).map((file) => [file, new Recorder(job, file)]));
+    this.recorders = new Map(job.files.map((name) => path.join(job.root, name)).map((file) => [file, new Recorder(job, file, globalThis, { interrupt })]));
   }
 
   /**
@@ -124,7 +125,7 @@ function containHookFailures(runner, driver) {
  * @param {WeakMap<object, string | undefined>} stacks
  */
 function record(runner, job, stacks) {
-  const driver = new Driver(job, stacks);
+  const driver = new Driver(job, stacks, () => runner.currentRunnable?.callback(new Error('interrupted')));
   Object.assign(runner, { checkLeaks: false, forbidOnly: false, forbidPending: false });
   containHookFailures(runner, driver);
   runner

@@ -6,6 +6,7 @@ const { describeError } = require('./failure.cjs');
 const { currentJob, emit, emitList, guardsOf, nameOf, nextJob } = require('./job.cjs');
 const { record } = require('./mocha-record.cjs');
 const { currentStack } = require('./place.cjs');
+const { prepare } = require('./waiting.cjs');
 
 let job = currentJob();
 const exported = require(realpathSync(job.module));
@@ -36,6 +37,7 @@ function choose(files) {
     emit(job, { type: 'shared', hits: guards.outside().hits });
     guards.drive(job.folder);
   }
+  if (job.reruns || job.mutant.guard) prepare();
   return files.filter((file) => job.files.includes(nameOf(job, file)) || isSetUp(file));
 }
 

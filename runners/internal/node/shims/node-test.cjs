@@ -20,6 +20,7 @@ const { exit } = process;
 const later = setTimeout;
 // A gutted close() leaves handles open, and so does a test that was left out.
 const LINGER_MS = 500;
+const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** @param {Test} test */
 const isSuite = (test) => test.reportedType === 'suite';
@@ -119,6 +120,8 @@ class Driver {
    */
   run(test, run) {
     const attempt = this.attempts.get(test);
+    // A test that is left waiting is ended through its time limit, so it needs one.
+    if (test.root !== test && !isSuite(test) && (this.recorder.repeating || this.recorder.job.mutant.guard)) test.timeout ??= LONGEST_TIMEOUT_MS;
     if (attempt) {
       // It holds its place while it waits, or the parent would start the next one too.
       test.parent.activeSubtests++;

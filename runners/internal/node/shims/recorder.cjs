@@ -3,6 +3,7 @@
 
 const { describeError } = require('./failure.cjs');
 const { emit, guardsOf, nameOf } = require('./job.cjs');
+const { LEFT_WAITING, Vigil, prepare } = require('./waiting.cjs');
 
 const now = process.hrtime.bigint;
 
@@ -31,13 +32,20 @@ class Recorder {
   #running;
   #startedAt = 0n;
   #guards;
+  /** @type {Vigil | undefined} */
+  #vigil;
+  /** @type {Map<string, number>} how long each test took in its last control */
+  #usual = new Map();
+  #waiting;
 
   /**
    * @param {Job} job
    * @param {string} file an absolute path
    * @param {any} realm the global object that the tests see
+   * @param {Omit<import('./waiting.cjs').Surroundings, 'mutantRan'>} waiting what the runner adds, for a test that is left waiting
    */
-  constructor(job, file, realm = globalThis) {
+  constructor(job, file, realm = globalThis, waiting = {}) {
+    this.#waiting = waiting;
     this.job = job;
     this.file = nameOf(job, file);
     this.repeating = job.reruns !== undefined;
@@ -45,6 +53,8 @@ class Recorder {
     this.#guards.install(realm);
     this.#guards.drive(job.folder);
     this.#emit('load');
+    if (this.repeating) prepare();
+    this.#watch(job.mutant);
   }
 
   get running() {
@@ -77,6 +87,7 @@ class Recorder {
     this.#guards.begin(`${this.file}::${attempt.key}`, attempt.mutant);
     this.#emit('begin', { key: attempt.key, rerun: attempt.rerun });
     this.#startedAt = now();
+    this.#watch(attempt.mutant ?? this.job.mutant, this.#usual.get(attempt.key) ?? this.job.usual?.[`${this.file}::${attempt.key}`] ?? 0);
   }
 
   /**
@@ -89,7 +100,11 @@ class Recorder {
     const milliseconds = Number(now() - this.#startedAt) / 1e6;
     const { hits, runaway } = this.#guards.end();
     this.#running = undefined;
-    this.#close(attempt, runaway ? { status: 'timeout', message: 'stopped: the function was called without end' } : ending, { milliseconds, hits });
+    if (attempt.mutant?.guard === 0) this.#usual.set(attempt.key, milliseconds);
+    if (this.#vigil?.leftWaiting && ending.status !== 'skipped') ending = LEFT_WAITING;
+    if (runaway) ending = { status: 'timeout', message: 'stopped: the function was called without end' };
+    this.#close(attempt, ending, { milliseconds, hits, waited: this.#vigil?.waited });
+    this.#watch(this.job.mutant);
   }
 
   /**
@@ -98,7 +113,7 @@ class Recorder {
    * @param {Ending} ending
    */
   passOver(attempt, ending) {
-    if (!attempt.over) this.#close(attempt, ending, {});
+    if (!attempt.over) this.#close(attempt, this.#vigil?.leftWaiting && ending.status === 'timeout' ? LEFT_WAITING : ending, {});
   }
 
   /** @param {unknown} error why the file did not load */
@@ -109,6 +124,18 @@ class Recorder {
   finish() {
     this.#reportShared();
     this.#emit('finish');
+    this.#watch(undefined);
+  }
+
+  /**
+   * Watches what runs from now on, if that is under a mutant.
+   * @param {Mutant | undefined} mutant
+   * @param {number} [usual] is not known outside a test
+   */
+  #watch(mutant, usual) {
+    this.#vigil?.stop();
+    const surroundings = { ...this.#waiting, mutantRan: this.#guards.mutantRan, ...(!this.#running && { interrupt: undefined }) };
+    this.#vigil = mutant?.guard && prepare() ? new Vigil(surroundings, usual) : undefined;
   }
 
   /**

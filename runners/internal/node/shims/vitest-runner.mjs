@@ -21,6 +21,13 @@ function endingOfTest({ fails, result }) {
   return result.state === 'pass' ? { status: 'passed' } : endingOf(result.errors?.[0]);
 }
 
+/** Modules are compiled in Vitest's main process. */
+function isLoading() {
+  const { evaluatedModules, moduleCache, resolvingModules } = /** @type {any} */ (globalThis).__vitest_worker__ ?? {};
+  const modules = [...((evaluatedModules?.idToModuleMap ?? moduleCache)?.values() ?? [])];
+  return resolvingModules?.size > 0 || modules.some(({ promise, evaluated, resolving }) => resolving || (promise && !evaluated));
+}
+
 export default class RecordingRunner extends TestRunner {
   /** @type {InstanceType<typeof Recorder>} */
   #recorder = /** @type {any} */ (undefined);
@@ -38,7 +45,7 @@ export default class RecordingRunner extends TestRunner {
 
   /** @param {string[]} files */
   onBeforeCollect(files) {
-    this.#recorder = new Recorder(currentJob(), files[0]);
+    this.#recorder = new Recorder(currentJob(), files[0], globalThis, { isLoading });
     return super.onBeforeCollect?.(files);
   }
 
