@@ -82,6 +82,8 @@ type Abilities struct {
 	Rerun func(ctx context.Context, reruns []Rerun) ([][]Outcome, error)
 	// RunsEverything marks a session that cannot choose files: it lists one name, which stands for all of them.
 	RunsEverything bool
+	// BuildsFolders is set when the test files of a folder share a build, so that one more of them costs little.
+	BuildsFolders bool
 }
 
 // BuildError says that the code in the copy does not compile. Start, Run and Rerun may return it;

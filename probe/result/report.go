@@ -121,6 +121,8 @@ type Change struct {
 	ChangePinned *bool `json:"changePinned,omitempty"`
 	// PinnedBy is such a test.
 	PinnedBy *Test `json:"pinnedBy,omitempty"`
+	// UntriedFiles counts the unchanged test files, far from it, that were not run for UnrunLines or ChangePinned.
+	UntriedFiles int `json:"untriedFiles,omitempty"`
 	// IdentitySurvives, with Options.Deep, says whether the tests pass when it returns its first argument.
 	IdentitySurvives *bool `json:"identitySurvives,omitempty"`
 }

@@ -93,8 +93,8 @@ type Opened struct {
 	// Located is set once the runner was found and passed its self-check.
 	Located bool
 	// TestFiles is sorted.
-	TestFiles                []string
-	CanRerun, RunsEverything bool
+	TestFiles                               []string
+	CanRerun, RunsEverything, BuildsFolders bool
 }
 
 // Unit is what a runner is asked to run: a test file.

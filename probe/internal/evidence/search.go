@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"iter"
 	"slices"
 
 	"gutcheck/internal/list"
@@ -23,6 +24,8 @@ type Search struct {
 	Near []Unit
 	// Obstacle is why some of its tests cannot be tried.
 	Obstacle Obstacle
+	// far are the files that it leaves out.
+	far map[string]bool
 }
 
 // Obstacle is a reason why tests gave no evidence.
@@ -36,7 +39,12 @@ type Obstacle struct {
 // searches remembers answers until a run changes them.
 type searches struct {
 	placements map[string]Placement
-	results    map[catalog.Definition]Search
+	results    map[searchKey]Search
+}
+
+type searchKey struct {
+	function catalog.Definition
+	nearby   bool
 }
 
 // Done reports whether every test that might reach the function has had its baseline run.
@@ -44,7 +52,7 @@ func (s Search) Done() bool { return len(s.Wave)+len(s.Unopened) == 0 }
 
 // Search gives the next wave of files for the target.
 func (t *Target) Search() Search {
-	return list.Remembered(&t.log.searches.results, t.Definition, func() Search { return t.search(false) })
+	return list.Remembered(&t.log.searches.results, searchKey{t.Definition, t.staysNearby()}, func() Search { return t.search(false) })
 }
 
 // SearchAll gives every file that is left.
@@ -60,8 +68,14 @@ func (t *Target) search(all bool) (s Search) {
 	if unopened, _ := l.AroundChange(); len(unopened) > 0 {
 		return Search{Unopened: unopened}
 	}
+	if t.staysNearby() {
+		s.far, all = t.farFiles(), true
+	}
 	for _, sign := range l.Plan.Signs() {
-		for file := range l.Plan.Candidates(t.Definition, sign, func(project int) []string { return l.Project(project).TestFiles }) {
+		for file := range l.candidates(t, sign) {
+			if s.far[file] {
+				continue
+			}
 			u, known := s.admit(l, file, sign)
 			if !known {
 				return s
@@ -83,6 +97,10 @@ func (t *Target) search(all bool) (s Search) {
 		}
 	}
 	return s
+}
+
+func (l *Log) candidates(t *Target, sign plan.Sign) iter.Seq[string] {
+	return l.Plan.Candidates(t.Definition, sign, func(project int) []string { return l.Project(project).TestFiles })
 }
 
 // admit returns the unit that runs a candidate, or notes what stands in the way.

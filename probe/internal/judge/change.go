@@ -16,6 +16,8 @@ type Change struct {
 	Misfit           bool
 	UnrunLines       []int
 	IdentitySurvives *bool
+	// UntriedFiles counts the test files that might pin it or run those lines, and were not run.
+	UntriedFiles int
 }
 
 func judgeChange(log *evidence.Log, f *evidence.Target) (c Change) {
@@ -23,10 +25,12 @@ func judgeChange(log *evidence.Log, f *evidence.Target) (c Change) {
 		switch {
 		case t.Definition != f.Definition:
 		case t.Role == plan.OldBody:
-			c.judgeOldBody(t.Mutants()[0])
+			if c.judgeOldBody(t.Mutants()[0]); c.Pinned != nil && !*c.Pinned {
+				c.UntriedFiles = t.Untried()
+			}
 		case t.Role == plan.Mark:
-			if t.Unrun() && len(t.Lines) > 0 && len(f.Covering()) > 0 && f.Search().Done() && f.Obstacle().Reason == "" {
-				c.UnrunLines = append(c.UnrunLines, t.Lines...)
+			if t.Unrun() && len(t.Lines) > 0 && len(f.Covering()) > 0 && t.Search().Done() && f.Obstacle().Reason == "" {
+				c.UnrunLines, c.UntriedFiles = append(c.UnrunLines, t.Lines...), t.Untried()
 			}
 		case t.Mutants()[0].Caught() || t.Mutants()[0].Survives():
 			c.IdentitySurvives = new(t.Unnoticed())

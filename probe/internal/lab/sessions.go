@@ -29,6 +29,7 @@ func (l *Lab) open(ctx context.Context, e *evidence.Entry) error {
 	if e.Opened.Located = p.located; err == nil {
 		abilities := p.session.Abilities()
 		e.Opened.TestFiles, e.Opened.CanRerun, e.Opened.RunsEverything = p.files, abilities.Rerun != nil, abilities.RunsEverything
+		e.Opened.BuildsFolders = abilities.BuildsFolders
 		return nil
 	}
 	_, isBuild := errors.AsType[*trial.BuildError](err)

@@ -119,6 +119,33 @@ func TestTheRunsThatAreAskedFor(t *testing.T) {
 	}
 }
 
+func TestAnEditIsJudgedByTheNearestTests(t *testing.T) {
+	passerBy := test{Name: "passes by", Body: "expect(g(1)).toEqual({ m: 1 })", Reaches: f}
+	for name, c := range map[string]struct {
+		files    int
+		settings plan.Settings
+		want     string
+		untried  int
+	}{
+		"a few files all run":       {files: 4, want: "baseline t0 t1 t2 t3"},
+		"of many, only the nearest": {files: 9, want: "baseline t0 t1 t2 t3", untried: 5},
+		"all of them on request":    {files: 9, settings: plan.Settings{AllTests: true}, want: "baseline t3 t4 t5 t6 t7 t8"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := project{Source: justF + justG, Before: "export function f(x) { return { n: 0 }; }\n" + justG, Tests: []test{sound}, Settings: c.settings}
+			for i := range c.files {
+				p.Tests = append(p.Tests, old(passerBy, fmt.Sprint("t", i)))
+			}
+			log := p.Probe(t, schedule.Next)
+			assert.Contains(t, runs(log), c.want)
+			oldBody := log.Targets(plan.OldBody)[0]
+			assert.True(t, oldBody.Mutants()[0].Survives())
+			assert.Equal(t, c.untried, oldBody.Untried())
+			assert.Len(t, log.Files(), 1+c.files-c.untried)
+		})
+	}
+}
+
 func TestRebuiltMutantsShareOneControl(t *testing.T) {
 	log := project{
 		Source: justF + justG, Before: strings.ReplaceAll(justF+justG, "x }", "0 }"), OldBodyRefusal: "no room",

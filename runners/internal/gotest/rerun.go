@@ -15,7 +15,9 @@ import (
 )
 
 // Abilities implements trial.Session.
-func (s *session) Abilities() trial.Abilities { return trial.Abilities{Rerun: s.Rerun} }
+func (s *session) Abilities() trial.Abilities {
+	return trial.Abilities{Rerun: s.Rerun, BuildsFolders: true}
+}
 
 // Rerun runs all the reruns of a package in one process, and starts another only after a crash or a failed control.
 func (s *session) Rerun(ctx context.Context, reruns []trial.Rerun) ([][]trial.Outcome, error) {
