@@ -21,7 +21,7 @@ var flow = []string{
 	"internal", "langs", "runners", "probe/result",
 	"probe/internal/oracle", "probe/internal/scope", "probe/internal/plan", "probe/internal/evidence", "probe/internal/simulated",
 	"probe/internal/schedule", "probe/internal/lab", "probe/internal/judge", "probe/internal/explain",
-	"probe", "selfcheck", "features", "hooks", "cmd", "e2e",
+	"probe", "selfcheck", "features", "hooks", "cmd", "packaging", "e2e",
 }
 
 // pure steps may not start a process or touch a file.
