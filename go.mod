@@ -2,7 +2,11 @@ module gutcheck
 
 go 1.26.0
 
+// On Windows a junction counts as a link, which is what npm, pnpm and the throwaway copy use it for.
+godebug winsymlink=0
+
 require (
+	github.com/Microsoft/go-winio v0.6.2
 	github.com/bmatcuk/doublestar/v4 v4.10.7
 	github.com/cucumber/gherkin/go/v42 v42.0.1
 	github.com/fatih/color v1.19.0

@@ -10,6 +10,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"gutcheck/internal/git"
+	"gutcheck/internal/link"
 	"gutcheck/internal/store"
 )
 
@@ -47,7 +48,7 @@ func plant(ctx context.Context, dir string, base, files map[string][]byte, links
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			return err
 		}
-		if err := os.Symlink(target, path); err != nil {
+		if err := link.Make(target, path, target); err != nil {
 			return err
 		}
 		ignored = fmt.Appendf(ignored, "/%s\n", name)

@@ -81,8 +81,12 @@ func (r *Run) removeWorktree(ctx context.Context, s stage) error {
 	if err := os.RemoveAll(dir + ".ready"); err != nil {
 		return err
 	}
+	// The files go first, since Git for Windows may follow a junction and remove the user's packages.
+	if err := os.RemoveAll(dir); err != nil {
+		return err
+	}
 	_, _ = r.repo.Run(ctx, "worktree", "remove", "--force", "--force", dir) // it fails if there is none
-	return os.RemoveAll(dir)
+	return nil
 }
 
 // keepAttempt puts a work tree's commits, and on top of them whatever was not committed, under a ref.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"gutcheck/internal/git"
+	"gutcheck/internal/proc"
 	"gutcheck/internal/source"
 )
 
@@ -27,10 +28,12 @@ func environment(inherited []string, added map[string]string) variables {
 	env := variables{}
 	for _, entry := range git.CleanEnv(inherited) {
 		if name, value, _ := strings.Cut(entry, "="); !incidental.MatchString(name) {
-			env[name] = value
+			env[proc.EnvName(name)] = value
 		}
 	}
-	maps.Copy(env, added)
+	for name, value := range added {
+		env[proc.EnvName(name)] = value
+	}
 	return env
 }
 

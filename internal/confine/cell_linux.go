@@ -60,7 +60,7 @@ func (j *Jail) openCell(purpose proc.Purpose) (cell, error) {
 // outerBounds lists what Landlock leaves open. It can only name what exists, and lets nothing remove or replace what
 // it names. So it opens the folder above each of the user's paths, and the supervisor narrows that.
 func (r *rules) outerBounds(supervised bool) []string {
-	paths := slices.Concat(devices, []string{sharedMemory, "/proc", r.Work, r.Cache})
+	paths := slices.Concat(devices, []string{sharedMemory, "/proc", r.Work, filepath.Dir(r.Temp), r.Cache})
 	for _, cache := range r.caches {
 		paths = append(paths, cache.path)
 	}

@@ -31,7 +31,8 @@ type Access struct {
 type Places struct {
 	// Repo is the user's tree, from which relative paths start.
 	Repo string
-	// Work holds Home, Temp and every one of Private. Processes may remove and remake those, but not Work.
+	// Work holds Home and every one of Private, and Temp unless that has a folder of its own around it.
+	// Processes may remove and remake those, but not what holds them.
 	Work, Home, Temp string
 	Private          []string
 	// Cache lasts between the repository's probes. Shared does too, and only builds may write there.
@@ -123,7 +124,7 @@ func (j *Jail) Key() string {
 	for _, cache := range j.rules.caches {
 		bounds = append(bounds, cache.path)
 	}
-	for _, folder := range []string{j.rules.Work, j.rules.Cache} {
+	for _, folder := range []string{j.rules.Work, filepath.Dir(j.rules.Temp), j.rules.Cache} {
 		path := filepath.Join(folder, "identity")
 		if !exists(path) {
 			_ = os.WriteFile(path, []byte(rand.Text()), 0o600) // a full disk is reported elsewhere

@@ -12,12 +12,22 @@ import (
 // Shell returns the arguments that run a command line of the user's.
 func Shell(line string) []string { return []string{"sh", "-c", line} }
 
-func ownGroup(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
+func prepare(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
 
-// killTree kills a process group, and descendants that left it. Nothing in the copy is worth a gentler signal.
-func killTree(pid int) {
+// group is a process group, and the descendants that left it.
+type group struct{ pid int }
+
+func newGroup(pid int, _ Purpose) (*group, error) { return &group{pid}, nil }
+
+func (g *group) memory() int64 { return residentBytes(g.pid) }
+
+// close ends what the process left behind.
+func (g *group) close() { g.kill() }
+
+// kill sends SIGKILL: nothing in the copy is worth a gentler signal.
+func (g *group) kill() {
 	// Parents go first, or a test could see its child die and report that as its own failure.
-	for _, victim := range append([]int{-pid}, descendants(pid)...) {
+	for _, victim := range append([]int{-g.pid}, descendants(g.pid)...) {
 		_ = syscall.Kill(victim, syscall.SIGKILL)
 	}
 }
@@ -37,7 +47,7 @@ for id in $open; do kill -s KILL -- "-$id"; done`
 func startWatchdog() *watchdog {
 	cmd := exec.Command("/bin/sh", "-c", watchdogScript) //nolint:noctx // it ends when its input closes
 	cmd.Dir = "/"
-	ownGroup(cmd)
+	prepare(cmd)
 	input, err := cmd.StdinPipe()
 	if err != nil || cmd.Start() != nil {
 		return nil // groups are still killed on every orderly exit

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -66,7 +67,7 @@ type Command struct {
 
 // Exit is how a process ended.
 type Exit struct {
-	Code        int // -1 if a signal ended it
+	Code        int // negative if it was killed or crashed
 	TimedOut    bool
 	OutOfMemory bool
 	// Output is the start and the end of what it printed.
@@ -88,7 +89,7 @@ func (l *Launcher) Run(ctx context.Context, command Command) (Exit, error) {
 // Getenv returns a variable as processes will see it.
 func (l *Launcher) Getenv(name string) string {
 	for _, entry := range slices.Backward(l.environment(nil)) {
-		if value, ok := strings.CutPrefix(entry, name+"="); ok {
+		if value, ok := valueOf(entry, name); ok {
 			return value
 		}
 	}
@@ -110,12 +111,28 @@ func (l *Launcher) environment(changes []string) []string {
 	}
 	for _, change := range changes {
 		name, _, sets := strings.Cut(change, "=")
-		env = slices.DeleteFunc(env, func(entry string) bool { return strings.HasPrefix(entry, name+"=") })
+		env = slices.DeleteFunc(env, func(entry string) bool {
+			_, same := valueOf(entry, name)
+			return same
+		})
 		if sets {
 			env = append(env, change)
 		}
 	}
 	return env
+}
+
+// EnvName returns the one spelling of a variable's name. Windows ignores their case, and has Path for PATH.
+func EnvName(name string) string {
+	if runtime.GOOS == "windows" {
+		return strings.ToUpper(name)
+	}
+	return name
+}
+
+func valueOf(entry, name string) (value string, ok bool) {
+	has, value, _ := strings.Cut(entry, "=")
+	return value, EnvName(has) == EnvName(name)
 }
 
 func (l *Launcher) log(command Command) {

@@ -1,8 +1,8 @@
-//go:build !linux
+//go:build unix && !linux
 
 package proc
 
-// Only Linux has the memory cap, and the search for strays outside the process group.
+// The memory cap, and the search for strays outside the process group, need Linux's /proc.
 
 func descendants(int) []int   { return nil }
 func residentBytes(int) int64 { return 0 }

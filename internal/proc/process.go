@@ -17,7 +17,7 @@ const (
 
 // Process is a running process, in a process group of its own.
 type Process struct {
-	pid    int
+	group  *group
 	output *clippedBuffer
 	done   chan struct{}
 	exit   Exit
@@ -40,29 +40,38 @@ func (l *Launcher) Start(ctx context.Context, command Command) (*Process, error)
 	if command.Stdout != nil {
 		cmd.Stdout = command.Stdout
 	}
-	ownGroup(cmd)
+	prepare(cmd)
 
 	watchdog := l.ownWatchdog()
 	started := time.Now()
-	if err := l.start(cmd, command.Purpose); err != nil {
+	var err error
+	if process.group, err = l.start(cmd, command.Purpose); err != nil {
 		return nil, fmt.Errorf("start %s: %w", command.Args[0], err)
 	}
-	process.pid = cmd.Process.Pid
-	watchdog.watch(process.pid)
+	pid := cmd.Process.Pid
+	watchdog.watch(pid)
 	go func() {
 		process.exit = process.supervise(ctx, cmd, command.Limit, l.MemoryLimit)
 		process.exit.Duration, process.exit.Output = time.Since(started), process.output.String()
-		watchdog.forget(process.pid)
+		watchdog.forget(pid)
 		close(process.done)
 	}()
 	return process, nil
 }
 
-func (l *Launcher) start(cmd *exec.Cmd, purpose Purpose) error {
+func (l *Launcher) start(cmd *exec.Cmd, purpose Purpose) (started *group, err error) {
 	if l.Jail == nil {
-		return cmd.Start()
+		err = cmd.Start()
+	} else {
+		err = l.Jail.Start(cmd, purpose)
 	}
-	return l.Jail.Start(cmd, purpose)
+	if err != nil {
+		return nil, err
+	}
+	if started, err = newGroup(cmd.Process.Pid, purpose); err != nil {
+		_, _ = cmd.Process.Kill(), cmd.Wait()
+	}
+	return started, err
 }
 
 func (l *Launcher) ownWatchdog() *watchdog {
@@ -94,13 +103,16 @@ func (p *Process) supervise(ctx context.Context, cmd *exec.Cmd, limit time.Durat
 		case <-deadline:
 			exit.TimedOut, running = true, false
 		case <-ticks:
-			exit.OutOfMemory = memoryLimit > 0 && residentBytes(p.pid) > memoryLimit
+			exit.OutOfMemory = memoryLimit > 0 && p.group.memory() > memoryLimit
 			running = !exit.OutOfMemory
 		}
 	}
-	killTree(p.pid)
+	if exit.TimedOut || exit.OutOfMemory || ctx.Err() != nil {
+		p.group.kill()
+	}
+	p.group.close()
 	<-ended
-	exit.Code = cmd.ProcessState.ExitCode()
+	exit.Code = int(int32(cmd.ProcessState.ExitCode())) // on Windows, the code of a crash is then negative too
 	return exit
 }
 
@@ -118,7 +130,7 @@ func (p *Process) Stop() Exit {
 	select {
 	case <-p.done:
 	default:
-		killTree(p.pid)
+		p.group.kill()
 	}
 	return p.Wait()
 }
@@ -132,7 +144,7 @@ func lookPath(program string, env []string) string {
 		return program
 	}
 	for _, entry := range env {
-		if folders, ok := strings.CutPrefix(entry, "PATH="); ok && folders != os.Getenv("PATH") {
+		if folders, ok := valueOf(entry, "PATH"); ok && folders != os.Getenv("PATH") {
 			for _, folder := range filepath.SplitList(folders) {
 				if found, err := exec.LookPath(filepath.Join(folder, program)); err == nil && filepath.IsAbs(found) {
 					return found

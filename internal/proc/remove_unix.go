@@ -14,7 +14,7 @@ func RemoveOnDeath(files []string) (callOff func()) {
 for file; do cd -P "${file%/*}" && [ "$PWD" = "${file%/*}" ] && rm -f -- "./${file##*/}"; done`
 	cmd := exec.Command("/bin/sh", append([]string{"-c", script, "sh"}, files...)...) //nolint:noctx // it ends when its input closes
 	cmd.Dir = "/"
-	ownGroup(cmd)
+	prepare(cmd)
 	input, err := cmd.StdinPipe()
 	if err != nil || cmd.Start() != nil {
 		return func() {}

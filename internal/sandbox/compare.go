@@ -2,8 +2,9 @@ package sandbox
 
 import (
 	"errors"
-	"os"
 	"sync"
+
+	"gutcheck/internal/link"
 )
 
 // strictness is how much of what differs in the copy is put right.
@@ -74,8 +75,7 @@ func (c *comparison) matches(want *entry, found child) bool {
 	case c.strictness == removedOnly:
 		return true
 	case want.link != "":
-		target, _ := os.Readlink(c.abs(want.path))
-		return target == want.link
+		return link.Leads(c.abs(want.path), want.link)
 	}
 	return found.mode == want.mode && c.written[want.path] == ledgerEntry{found.stamp, want.digest}
 }

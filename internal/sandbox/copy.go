@@ -47,8 +47,8 @@ func Open(ctx context.Context, repo git.Repo, listing *Listing, waiting func()) 
 	home := filepath.Join(copies, repositoryKey(repo.Root))
 	c := &Copy{
 		Root: filepath.Join(home, "w", filepath.Base(repo.Root)), State: filepath.Join(home, "state"),
-		Temp: filepath.Join(home, "tmp"), Cache: filepath.Join(CacheDir(repo.Root), "tools"),
-		repo: repo, listing: listing, home: home, lock: flock.New(filepath.Join(home, lockFile)),
+		Cache: filepath.Join(CacheDir(repo.Root), "tools"),
+		repo:  repo, listing: listing, home: home, lock: flock.New(filepath.Join(home, lockFile)),
 	}
 	if err := store.Write(filepath.Join(home, originFile), []byte(repo.Root)); err != nil {
 		return nil, cannotWrite(err)
@@ -61,6 +61,7 @@ func Open(ctx context.Context, repo git.Repo, listing *Listing, waiting func()) 
 	}
 	c.endStrays()
 	reap(copies)
+	c.Temp = tempDir(repo.Root, home)
 	_ = os.Chmod(filepath.Dir(CacheDir(repo.Root)), 0o700) // it may hold reports from before they were masked
 	err = errors.Join(removeAll(c.State), removeAll(c.Temp), removeAll(c.privateHome()),
 		os.MkdirAll(c.State, 0o700), os.MkdirAll(c.Temp, 0o700), os.MkdirAll(c.Cache, 0o700))

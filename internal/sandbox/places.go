@@ -6,10 +6,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/rogpeppe/go-internal/robustio"
 
 	"gutcheck/internal/store"
 )
@@ -32,19 +34,45 @@ func CacheDir(root string) string {
 func copiesDir(root string) (string, error) {
 	choices := []string{filepath.Join(store.CacheDir(), "copies")}
 	if os.Getenv(store.CacheEnv) == "" {
-		choices = append([]string{filepath.Join(os.TempDir(), "gutcheck-"+strconv.Itoa(os.Getuid()))}, choices...)
+		choices = append([]string{ownFolderIn(os.TempDir())}, choices...)
 	}
 	for _, dir := range choices {
-		if inside(root, dir) || os.MkdirAll(dir, 0o700) != nil {
-			continue
+		if claim(root, dir) {
+			return filepath.EvalSymlinks(dir)
 		}
-		// In a shared folder someone else may have made it first. Only its owner can change its mode.
-		if info, err := os.Lstat(dir); err != nil || !info.IsDir() || os.Chmod(dir, 0o700) != nil || !ownedByUser(info) {
-			continue
-		}
-		return filepath.EvalSymlinks(dir)
 	}
 	return "", fmt.Errorf("no writable folder outside the repository for the throwaway copy: set %s to one", store.CacheEnv)
+}
+
+func ownFolderIn(shared string) string {
+	return filepath.Join(shared, "gutcheck-"+strconv.Itoa(max(0, os.Getuid()))) // Windows has no such id
+}
+
+// claim makes dir, if it is outside the repository, and reports whether it is this user's alone.
+func claim(root, dir string) bool {
+	if inside(root, dir) || os.MkdirAll(dir, 0o700) != nil {
+		return false
+	}
+	// In a shared folder someone else may have made it first. Only its owner can change its mode.
+	info, err := os.Lstat(dir)
+	return err == nil && info.IsDir() && os.Chmod(dir, 0o700) == nil && ownedByUser(info)
+}
+
+// tempDir returns the tests' temporary folder. Tests put Unix sockets there, whose paths may have only 104 bytes on
+// macOS, so it moves from the copy's home to /tmp rather than be longer than macOS's own.
+func tempDir(root, home string) string {
+	const longest = 48
+	usual, short := filepath.Join(home, "tmp"), ownFolderIn("/tmp")
+	if len(usual) <= longest || runtime.GOOS == "windows" || !claim(root, short) {
+		return usual
+	}
+	short, err := filepath.EvalSymlinks(short)
+	// With the home as its origin, it is reaped once the copy is.
+	if err != nil || store.Write(filepath.Join(short, repositoryKey(home), originFile), []byte(home)) != nil {
+		return usual
+	}
+	reap(short)
+	return filepath.Join(short, repositoryKey(home), "tmp")
 }
 
 // inside reports whether path, which may not exist yet, lies in the folder root.
@@ -79,7 +107,7 @@ func reap(copies string) {
 
 // removeAll also removes folders that a test made read-only. It never follows a link.
 func removeAll(path string) error {
-	if os.RemoveAll(path) == nil {
+	if robustio.RemoveAll(path) == nil {
 		return nil
 	}
 	_ = filepath.WalkDir(path, func(name string, e fs.DirEntry, _ error) error {

@@ -1,9 +1,11 @@
 package sandbox_test
 
 import (
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -181,4 +183,17 @@ func TestTheCopyOfARepositoryThatIsGoneIsCleared(t *testing.T) {
 	assert.DirExists(t, old.Root)
 	synced(t, fixture.New(t, project), nil)
 	assert.NoDirExists(t, old.Root)
+}
+
+func TestTheTemporaryFolderLeavesRoomForASocket(t *testing.T) {
+	repo := newProject(t)
+	t.Setenv(store.CacheEnv, filepath.Join(t.TempDir(), strings.Repeat("long", 15)))
+	opened, listing := scan(t, repo)
+	box, err := sandbox.Open(t.Context(), opened, listing, func() {})
+	require.NoError(t, err)
+	listener, err := new(net.ListenConfig).Listen(t.Context(), "unix", filepath.Join(box.Temp, strings.Repeat("s", 54)))
+	require.NoError(t, err)
+	require.NoError(t, listener.Close())
+	box.Close()
+	assert.NoDirExists(t, box.Temp)
 }

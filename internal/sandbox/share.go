@@ -8,6 +8,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"gutcheck/internal/link"
 )
 
 // largestScript bounds the files of a Python environment that are searched for the repository's path.
@@ -29,7 +31,7 @@ func (l *Listing) ShareInstalled(dir string) error {
 		case inPackages && e.mode.IsDir():
 			errs = append(errs, os.Mkdir(target, 0o755))
 		case inPackages && e.link != "" && path.Base(e.path) != ".gitignore":
-			errs = append(errs, os.Symlink(e.link, target))
+			errs = append(errs, link.Make(e.link, target, l.Tree.Abs(e.path)))
 		case e.link == l.Tree.Abs(e.path) && l.Tree.Read(path.Join(e.path, "pyvenv.cfg")) != nil:
 			errs = append(errs, makeHidden(target), l.mirrorEnvironment(e.link, target, dir))
 		}
@@ -56,19 +58,19 @@ func (l *Listing) mirrorEnvironment(from, to, checkout string) error {
 			if child.Name() == "__pycache__" { // it may hold a finder compiled with the old path
 				return fs.SkipDir
 			}
-			if err := os.Symlink(name, target); err != nil {
+			if err := link.Make(name, target, name); err != nil {
 				return err
 			}
 			return fs.SkipDir
 		case child.IsDir():
 			return os.Mkdir(target, 0o755)
 		case child.Type()&fs.ModeSymlink != 0:
-			link, err := os.Readlink(name)
-			return errors.Join(err, os.Symlink(link, target))
+			leadsTo, err := os.Readlink(name)
+			return errors.Join(err, link.Make(leadsTo, target, name))
 		}
 		info, err := child.Info()
 		if err != nil || info.Size() > largestScript {
-			return errors.Join(err, os.Symlink(name, target))
+			return errors.Join(err, link.Make(name, target, name))
 		}
 		content, err := os.ReadFile(name)
 		if bytes.IndexByte(content, 0) < 0 {

@@ -17,6 +17,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"gutcheck/internal/link"
 	"gutcheck/internal/source"
 )
 
@@ -125,7 +126,7 @@ func (c *Copy) update(ctx context.Context, how strictness) error {
 
 func (c *Copy) create(e entry) (stamp, error) {
 	if e.link != "" {
-		return stamp{}, os.Symlink(e.link, c.abs(e.path))
+		return stamp{}, link.Make(e.link, c.abs(e.path), c.listing.Tree.Abs(e.path))
 	}
 	content, overlaid := c.overlay[e.path]
 	var from io.Reader = bytes.NewReader(content)

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // CacheEnv names the variable that moves the cache folder, and the throwaway copies with it.
@@ -53,7 +55,7 @@ func replace(path string, content []byte, mode, folderMode os.FileMode) error {
 	if err = errors.Join(err, draft.Close(), os.Chmod(draft.Name(), mode)); err != nil {
 		return fmt.Errorf("write %s: %w", path, err)
 	}
-	return os.Rename(draft.Name(), path)
+	return robustio.Rename(draft.Name(), path) // Windows refuses while a reader has the file open
 }
 
 // WriteJSON is Write for a value as indented JSON.

@@ -1,11 +1,14 @@
 package command
 
 import (
+	"bytes"
 	"context"
 	"embed"
 	"os/exec"
 	"path"
+	"runtime"
 	"slices"
+	"strings"
 
 	"gutcheck/internal/source"
 	"gutcheck/internal/trial"
@@ -33,12 +36,19 @@ func (Runner) Locate(_ context.Context, tree *source.Tree, dir string) (trial.In
 	var installation trial.Installation
 	most := 0
 	for _, tools := range toolchains {
-		program, err := exec.LookPath(tools.program)
+		program, err := exec.LookPath(tools.command())
 		if count := tools.filesIn(tree, dir); err == nil && count > most {
 			most, installation = count, tools.installation(program)
 		}
 	}
 	return installation, nil
+}
+
+func (t toolchain) command() string {
+	if runtime.GOOS == "windows" {
+		return strings.TrimSuffix(t.program, "3") // python3 there only opens the Store
+	}
+	return t.program
 }
 
 func (t toolchain) filesIn(tree *source.Tree, dir string) (count int) {
@@ -53,6 +63,11 @@ func (t toolchain) filesIn(tree *source.Tree, dir string) (count int) {
 func (t toolchain) installation(program string) trial.Installation {
 	archive, _ := planted.ReadFile(path.Join("planted", t.program+".txtar")) // both are embedded
 	files := installed.Planted(archive)
+	command := "sh report.sh"
 	files["report.sh"], _ = planted.ReadFile("planted/report.sh")
-	return trial.Installation{Version: program, Planted: files, TestCommand: "sh report.sh", JUnitXML: "report.xml"}
+	if runtime.GOOS == "windows" {
+		script, _ := planted.ReadFile("planted/report.cmd")
+		command, files["report.cmd"] = `.\report.cmd`, bytes.ReplaceAll(script, []byte("\n"), []byte("\r\n")) // or it may miss a label
+	}
+	return trial.Installation{Version: program, Planted: files, TestCommand: command, JUnitXML: "report.xml"}
 }

@@ -3,7 +3,6 @@ package host
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -12,6 +11,7 @@ import (
 	"time"
 
 	"gutcheck/internal/proc"
+	"gutcheck/internal/store"
 	"gutcheck/internal/trial"
 )
 
@@ -82,7 +82,7 @@ func (p *Process) perform(ctx context.Context, request Request, seen *Transcript
 func (p *Process) send(ctx context.Context, request Request) error {
 	line, err := json.Marshal(request)
 	if err == nil && p.JobEnv != "" {
-		err = errors.Join(os.WriteFile(p.jobPath()+".new", line, 0o600), os.Rename(p.jobPath()+".new", p.jobPath()))
+		err = store.Write(p.jobPath(), line)
 	}
 	if err != nil {
 		return fmt.Errorf("hand a job to the test runner: %w", err)
