@@ -15,10 +15,10 @@ import (
 )
 
 // otherLanguages holds the extensions of source files. Data, markup, styles and settings are not among them.
-var otherLanguages = strings.Fields(`.ada .adb .asm .astro .bash .bat .c .cbl .cc .cjsx .clj .cljc .cljs .cls .cmd .cob .coffee .cpp .cr .cs .cshtml
+var otherLanguages = strings.Fields(`.ada .adb .asm .bash .bat .c .cbl .cc .cjsx .clj .cljc .cljs .cls .cmd .cob .coffee .cpp .cr .cs .cshtml
 	.cu .cxx .d .dart .el .elm .erl .ex .exs .f .f90 .f95 .fish .fs .fsx .gd .gleam .groovy .h .hh .hpp .hrl .hs .hx .hxx .ino .ipynb .jl .lisp .lua
 	.m .ml .mli .mm .mojo .nim .odin .pas .php .pl .pm .ps1 .psm1 .purs .pyx .r .rake .razor .rb .re .res .rkt .s .sc .scala .scm .sh .sol .sql
-	.sv .svelte .swift .tcl .v .vb .vhd .vue .wat .zig .zsh`)
+	.sv .swift .tcl .v .vb .vhd .wat .zig .zsh`)
 
 func inOtherLanguage(file string) bool {
 	_, role := langs.For(file)

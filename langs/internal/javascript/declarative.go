@@ -10,7 +10,13 @@ func onlyDeclares(function *node) bool {
 	if isConstructor(function) {
 		return onlyDeclaresFields(function)
 	}
-	return function.Ancestor("decorator") != nil && (namesType(function) || namesInverseSide(function))
+	return onlyImports(function) || function.Ancestor("decorator") != nil && (namesType(function) || namesInverseSide(function))
+}
+
+// onlyImports is true of the function in lazy(() => import('./Page.vue')), and in a table of routes.
+func onlyImports(function *node) bool {
+	call := onlyResult(function)
+	return call.Get("function").Is("import") && isString(at(arguments(call), 0)) && outermost(function).Parent.Is("arguments", "pair")
 }
 
 // onlyDeclaresFields is true of "constructor(private store: Store) {}", also if it hands its parameters to super.

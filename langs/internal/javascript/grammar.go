@@ -2,7 +2,6 @@ package javascript
 
 import (
 	"bytes"
-	"path"
 	"slices"
 
 	sitter "github.com/smacker/go-tree-sitter"
@@ -35,12 +34,12 @@ var masks = []struct {
 	{compile(`[^&](&)(?:[^&]|$)`), "|"},
 }
 
-// parse returns the least damaged tree that the grammars and masks give.
-func parse(name string, content []byte) (*node, error) {
+// parse returns the least damaged tree that the grammars and masks give. code is content, less any markup.
+func parse(dialect string, content, code []byte) (*node, error) {
 	var best *node
-	for _, grammar := range grammars(name) {
+	for _, grammar := range grammars(dialect) {
 		for _, prepare := range []func([]byte) []byte{blankMark, mask} {
-			root, err := syntax.ParseMasked(grammar, content, prepare(content))
+			root, err := syntax.ParseMasked(grammar, content, prepare(code))
 			if err != nil || !root.Damaged {
 				return root, err
 			}
@@ -52,11 +51,11 @@ func parse(name string, content []byte) (*node, error) {
 	return best, nil
 }
 
-func grammars(name string) []*sitter.Language {
+func grammars(dialect string) []*sitter.Language {
 	switch {
-	case path.Ext(name) == ".tsx":
+	case dialect == ".tsx":
 		return []*sitter.Language{tsx.GetLanguage()}
-	case isTypeScript(name):
+	case isTypeScript(dialect):
 		return []*sitter.Language{typescript.GetLanguage()}
 	}
 	// Most Flow annotations read as TypeScript.

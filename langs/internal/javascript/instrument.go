@@ -65,7 +65,7 @@ func (w *rewriter) wrap(span source.Span, before, after string) {
 	w.wraps = append(w.wraps, wrap{span, before, after})
 }
 
-// typed returns an annotation, in a file that takes them.
+// typed returns an annotation, in a file that takes them. Nothing checks the types of a component as its tests run.
 func (w *rewriter) typed(annotation string) string {
 	if isTypeScript(w.path) {
 		return annotation
@@ -84,6 +84,9 @@ func (w *rewriter) apply(runtime string) ([]byte, error) {
 	edited, err := w.edits.Apply(w.content)
 	if !bytes.HasSuffix(edited, []byte("\n")) {
 		edited = append(edited, '\n')
+	}
+	if isComponent(w.path) {
+		return withDeclaration(w.path, edited, w.loader(runtime)), err
 	}
 	return append(edited, w.loader(runtime)...), err
 }

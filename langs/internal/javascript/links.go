@@ -41,6 +41,13 @@ func (l Language) Links(tree *source.Tree, path string) source.Links {
 		target, _ := resolve(tree, path, match[1])
 		links.Files = append(links.Files, target)
 	}
+	if isComponent(path) {
+		for _, each := range scriptsOf(path, []byte(text)) {
+			target, _ := resolve(tree, path, each.attributes["src"])
+			links.Files = append(links.Files, target)
+		}
+		links.Open = links.Open || hasAutoImports(tree, path)
+	}
 	slices.Sort(links.Files)
 	links.Files = slices.DeleteFunc(slices.Compact(links.Files), func(file string) bool { return file == "" })
 	links.Open = links.Open || slices.ContainsFunc(computedLoads, func(pattern lazyRegexp) bool { return pattern().MatchString(text) })

@@ -21,6 +21,7 @@ const linkedProject = `
 -- src/tax/index.tsx --
 -- src/rates.json --
 -- src/View.vue --
+-- src/lib/Chip.svelte --
 -- packages/money/package.json --
 {"name": "@shop/money", "exports": {".": {"types": "./x.d.ts", "import": "./src/index.js"}, "./fx/*": "./src/fx/*.js"}}
 -- packages/money/src/index.ts --
@@ -48,7 +49,8 @@ func TestLinks(t *testing.T) {
 		"import a from 'built'":                                  "[] true",
 		"import a from '~/cart'":                                 "[] true",
 		"import a from '../dist/cart.js'":                        "[] true",
-		"import a from './View.vue'":                             "[] true",
+		"import a from './View.vue'":                             "[src/View.vue] false",
+		"import '$lib/Chip.svelte'; import '$app/state'":         "[src/lib/Chip.svelte] false",
 		"import { spawn } from 'node:child_process'":             "[] true",
 		"require(name)":                                          "[] true",
 		"import(`./${name}.js`)":                                 "[] true",

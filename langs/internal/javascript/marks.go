@@ -20,7 +20,8 @@ var blockGrammar = blocks.Grammar{
 
 // Blocks implements source.Marker.
 func (Language) Blocks(_ *source.Tree, path string, content []byte) []source.Block {
-	root, err := parse(path, content)
+	code, dialect := codeOf(path, content)
+	root, err := parse(dialect, content, code)
 	if err != nil {
 		return nil
 	}

@@ -8,8 +8,10 @@ import (
 
 // module is one parsed file.
 type module struct {
-	tree    *source.Tree
-	path    string
+	tree *source.Tree
+	path string
+	// dialect is the extension that its code would have in a file of its own.
+	dialect string
 	content []byte
 	root    *node
 	imports map[string]imported
@@ -22,12 +24,13 @@ type module struct {
 type imported struct{ specifier, name string }
 
 func parseModule(tree *source.Tree, path string, content []byte) (*module, error) {
-	root, err := parse(path, content)
+	code, dialect := codeOf(path, content)
+	root, err := parse(dialect, content, code)
 	if err != nil {
 		return nil, err
 	}
 	m := &module{
-		tree: tree, path: path, content: content, root: root,
+		tree: tree, path: path, dialect: dialect, content: content, root: root,
 		imports: map[string]imported{}, types: map[string]*node{}, values: map[string]*node{},
 	}
 	root.Walk(func(n *node) bool {

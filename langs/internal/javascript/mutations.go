@@ -43,6 +43,9 @@ var forms = map[string]mutate.Form{
 
 func (m *module) view(n *node) mutate.Node {
 	view := mutate.Node{Form: forms[n.Type], Defaults: isLogical(n) && suppliesDefault(n)}
+	if m.isRune(n) {
+		return mutate.Node{Form: mutate.Block} // only what it is given can change
+	}
 	if view.Form == mutate.Opaque || n.Is("parenthesized_expression", "expression_statement", "empty_statement", "statement_block") {
 		return view
 	}

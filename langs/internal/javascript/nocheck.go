@@ -11,6 +11,9 @@ import (
 // stopTypeChecks keeps tsc and ts-jest from reporting on the file, since guards and switches are not written to
 // pass them. The comment that does so needs a line of its own, so the first line break that means nothing goes.
 func (w *rewriter) stopTypeChecks() {
+	if isComponent(w.path) {
+		return
+	}
 	for _, n := range w.root.Children {
 		if i := strings.Index(n.Text(), "@ts-check"); n.IsComment() && i >= 0 {
 			w.edits.Insert(n.Span.Start+i+len("@ts-"), "no")

@@ -83,7 +83,7 @@ func (o oldBody) branch() (branch, refusal string) {
 }
 
 func (o oldBody) parses(call string) bool {
-	root, err := parse(o.path, []byte(call))
+	root, err := parse(o.dialect, []byte(call), []byte(call))
 	return err == nil && !root.Damaged
 }
 
@@ -124,7 +124,8 @@ func (o oldBody) runsNested() bool {
 			!strings.Contains(o.line.known, n.Get("arguments").Kid(0).Text()) && !isBuiltinModule(unquote(n.Get("arguments").Kid(0)))
 	})
 	usesArguments := uses("arguments")
-	return !loadsOther && !uses("eval") && (!usesArguments || !assignsParameter) && (!o.isGenerator || !usesArguments && !uses("super"))
+	declaresState := isConstructor(o.old) && o.old.Has(o.isRune)
+	return !loadsOther && !declaresState && !uses("eval") && (!usesArguments || !assignsParameter) && (!o.isGenerator || !usesArguments && !uses("super"))
 }
 
 func parameterNames(function *node) []string {

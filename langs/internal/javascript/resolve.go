@@ -33,6 +33,10 @@ func resolve(tree *source.Tree, from, specifier string) (target string, isKnown 
 	case strings.HasPrefix(specifier, "#"):
 		owner := nearestPackage(tree, dir)
 		candidates = slices.Concat(owner.mapped(owner.Imports, specifier), nearestConfig(tree, dir).candidates(specifier))
+	case strings.HasPrefix(specifier, "$app/"), strings.HasPrefix(specifier, "$env/"):
+		return "", true // SvelteKit's own
+	case specifier == "$lib" || strings.HasPrefix(specifier, "$lib/"): // its tsconfig.json is generated, and may be missing
+		candidates = append(nearestConfig(tree, dir).candidates(specifier), path.Join(nearestPackage(tree, dir).dir, "src", specifier[1:]))
 	default:
 		candidates = slices.Concat(nearestConfig(tree, dir).candidates(specifier), workspaceCandidates(tree, specifier))
 	}
@@ -41,8 +45,8 @@ func resolve(tree *source.Tree, from, specifier string) (target string, isKnown 
 			return found, true
 		}
 		if tree.Has(candidate) {
-			// Components and documents hold code, and other assets do not.
-			return "", !slices.Contains([]string{".vue", ".svelte", ".astro", ".mdx", ""}, path.Ext(candidate))
+			// Documents may hold code, and other assets do not.
+			return "", !slices.Contains([]string{".mdx", ".svx", ""}, path.Ext(candidate))
 		}
 	}
 	name, _ := splitPackage(specifier)

@@ -10,11 +10,11 @@ import (
 )
 
 // In the order in which an import with no extension tries them.
-var extensions = []string{".ts", ".tsx", ".js", ".jsx", ".mjs", ".mts", ".cjs", ".cts"}
+var extensions = []string{".ts", ".tsx", ".js", ".jsx", ".mjs", ".mts", ".cjs", ".cts", ".vue", ".svelte", ".astro"}
 
 var (
 	ignoredFolders = []string{
-		"testdata", "__fixtures__", "__snapshots__", ".next", ".nuxt", ".yarn", ".storybook", ".svelte-kit", "flow-typed",
+		"testdata", "__fixtures__", "__snapshots__", ".next", ".nuxt", ".yarn", ".storybook", ".svelte-kit", ".astro", "flow-typed",
 	}
 	testFolders = []string{"test", "tests", "__tests__", "__test__", "__mocks__", "test-utils", "test-helpers", "cypress"}
 	// Below a source folder, these names are a product's own.
@@ -24,7 +24,7 @@ var (
 
 	// Role is asked of every file in the repository, and a pattern that is not anchored at its start is slow.
 	ignoredEndings = []string{
-		".min", "-min", ".bundle", "-bundle", ".d", ".stories", ".test-d", ".spec-d", ".bench",
+		".min", "-min", ".bundle", "-bundle", ".d", ".stories", ".story", ".test-d", ".spec-d", ".bench",
 		".fixture", ".fixtures",
 	}
 	testEndings = []string{".test", "_test", "-test", ".tests", ".spec", ".e2e", ".e2e-spec", ".cy"}
