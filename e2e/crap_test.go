@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"encoding/json"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -46,14 +47,20 @@ func TestCrapRunsEachRunnersCoverage(t *testing.T) {
 	const calls = "('prices', (t) => { price(10, true); outer([]); t.pass?.(); });\n"
 	const imports = "-- test/price.test.js --\nimport { price, outer } from '../src/price.js';\n"
 	js := map[string]float64{"price": 0.5, "refund": 0, "outer": 1, "outer.inner": 0, "sign": 0, "unused": 0}
+	byLines := maps.Clone(js)
+	byLines["sign"] = 1 // bun counts only lines, and this function's one line runs to declare it
 	python := map[string]float64{"price": 0.5, "refund": 0, "outer": 1, "outer.inner": 0}
 	for name, test := range map[string]struct {
 		language, header, files string
 		want                    map[string]float64
 	}{
-		"node":  {"js", "runner: node", testScript("node --test"), js},
-		"mocha": {"js", "runner: mocha", testScript("nyc mocha"), js},
-		"jest":  {"js", "runner: jest", testScript("jest"), js},
+		"node":    {"js", "runner: node", testScript("node --test"), js},
+		"mocha":   {"js", "runner: mocha", testScript("nyc mocha"), js},
+		"jest":    {"js", "runner: jest", testScript("jest"), js},
+		"jasmine": {"js", "runner: jasmine", testScript("jasmine test/*.js"), js},
+		"bun":     {"js", "runner: bun", testScript("bun test"), byLines},
+		"deno": {"js", "runner: deno", testScript("deno test -R --unstable-detect-cjs") +
+			"-- test/price.test.js --\nconst { price, outer } = require('../src/price');\nDeno.test" + calls, js},
 		"ava": {"js", "runner: ava", testScript("ava") +
 			"-- test/price.test.js --\nconst { price, outer } = require('../src/price');\nrequire('ava')" + calls, js},
 		"vitest": {"js", "runner: vitest\npackages: vitest@4.1.12 @vitest/coverage-v8@4.1.12", testScript("vitest") +

@@ -61,6 +61,8 @@ type Command struct {
 	// Stdin is empty if nil. Stdout, if set, gets the standard output in place of Exit.Output.
 	Stdin  io.Reader
 	Stdout io.Writer
+	// Combined sends the standard error to Stdout too, in the order written.
+	Combined bool
 	// ExtraFiles become descriptors 3 and up.
 	ExtraFiles []*os.File
 }

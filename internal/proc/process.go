@@ -40,6 +40,9 @@ func (l *Launcher) Start(ctx context.Context, command Command) (*Process, error)
 	if command.Stdout != nil {
 		cmd.Stdout = command.Stdout
 	}
+	if command.Combined {
+		cmd.Stderr = cmd.Stdout
+	}
 	prepare(cmd)
 
 	watchdog := l.ownWatchdog()

@@ -26,7 +26,8 @@ let globals = [];
 const traces = new Map();
 
 const fromEnvironment = { run: process.env[RUN] ?? '', test: process.env[TEST] ?? '', rerun: process.env[RERUN] ?? '' };
-const given = (fromEnvironment.run ? undefined : inherit(table.state)) ?? fromEnvironment;
+// Bun.spawn hands on the variables that its process started with, and not those of the running test.
+const given = (fromEnvironment.run && !process.env.GUTCHECK_INHERIT ? undefined : inherit(table.state)) ?? fromEnvironment;
 
 let folder = new Folder(given.run || currentFolder(table.state));
 let outer = ownScope();

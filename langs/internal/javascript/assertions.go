@@ -62,7 +62,7 @@ var (
 	// These words of a chain change nothing.
 	fillers = strings.Fields("to be been is that which and has have with at of same but does still also deep not resolves eventually")
 	// These members of a test's context assert nothing.
-	contextTools = strings.Fields("test log diagnostic comment timeout teardown before after beforeEach afterEach skip todo end " +
+	contextTools = strings.Fields("test step log diagnostic comment timeout teardown before after beforeEach afterEach skip todo end " +
 		"context mock signal name title task onTestFinished onTestFailed runOnly")
 	relations = map[meaning]string{above: ">", atLeast: ">=", below: "<", atMost: "<="}
 )
@@ -90,7 +90,7 @@ func (l *lowerer) isContext(n *node) bool {
 		return function != nil && slices.Contains(l.given, n.Text())
 	}
 	if list := outermost(function).Parent; list.Is("arguments") {
-		return isIt(parameters(function)[0]) && slices.Contains([]string{"test", "macro", "try"}, calleeName(list.Parent))
+		return isIt(parameters(function)[0]) && slices.Contains([]string{"test", "step", "macro", "try"}, calleeName(list.Parent))
 	}
 	member := n.Parent.Get("property").Text()
 	return n.Text() == "t" || assertMethods[member] != otherMeaning || slices.Contains([]string{"expect", "like", "regex", "snapshot", "match"}, member)
@@ -216,7 +216,7 @@ func (l *lowerer) condition(name string, meant meaning, actual *steps.Node, expe
 	typed := func(name string) *steps.Node {
 		return &steps.Node{Kind: steps.TypeTest, Text: name, Line: actual.Line, Kids: []*steps.Node{actual}}
 	}
-	pattern := expected.Get("function").Text()
+	pattern := strings.Replace(expected.Get("function").Text(), "jasmine.", "expect.", 1)
 	switch {
 	case meant == isTruthy:
 		return actual

@@ -66,6 +66,9 @@ var (
 // equal from node:assert, and "expect" for chai.expect.
 func (m *module) canonical(n *node) chain {
 	c := chainOf(n)
+	if reworded := m.inDenosWords(c); reworded != nil {
+		return reworded
+	}
 	from, isImported := m.imports[c[0].name]
 	isWhole := from.name == "*" || from.name == defaultName
 	switch {

@@ -23,7 +23,8 @@ var (
 	}
 	// These run code that no import names.
 	launchers = strings.Fields("child_process worker_threads cluster vm execa cross-spawn tinyexec nano-spawn zx shelljs " +
-		"cli-testing-library piscina tinypool workerpool fastify-cli")
+		"cli-testing-library piscina tinypool workerpool fastify-cli bun")
+	engineLaunchers = []string{"Bun.spawn", "Bun.$", "Deno.Command"}
 )
 
 // Links implements source.Language.
@@ -51,6 +52,7 @@ func (l Language) Links(tree *source.Tree, path string) source.Links {
 	slices.Sort(links.Files)
 	links.Files = slices.DeleteFunc(slices.Compact(links.Files), func(file string) bool { return file == "" })
 	links.Open = links.Open || slices.ContainsFunc(computedLoads, func(pattern lazyRegexp) bool { return pattern().MatchString(text) })
+	links.Open = links.Open || slices.ContainsFunc(engineLaunchers, func(name string) bool { return strings.Contains(text, name) })
 	// A test that loads nothing of the project gets it from a set-up file.
 	links.Open = links.Open || (len(links.Files) == 0 && l.Role(path) == source.TestCode)
 	links.Aliases = aliases(tree, path, text)

@@ -16,6 +16,8 @@ const linkedProject = `
 {"extends": "./config/base", /* the rest */ "compilerOptions": {},}
 -- config/base.json --
 {"compilerOptions": {"paths": {"@/*": ["../src/*"]}}} // shared
+-- deno.jsonc --
+{"imports": {"$cart": "./src/cart.ts", "@std/fs": "jsr:@std/fs@1"}}
 -- src/cart.ts --
 -- src/db/users.js --
 -- src/tax/index.tsx --
@@ -52,6 +54,9 @@ func TestLinks(t *testing.T) {
 		"import a from './View.vue'":                             "[src/View.vue] false",
 		"import '$lib/Chip.svelte'; import '$app/state'":         "[src/lib/Chip.svelte] false",
 		"import { spawn } from 'node:child_process'":             "[] true",
+		"import 'bun:test'; import 'jsr:@std/path'":              "[] false",
+		"import '$cart'; import '@std/fs/walk'":                  "[src/cart.ts] false",
+		"Bun.spawn(['bun', 'cli.ts'])":                           "[] true",
 		"require(name)":                                          "[] true",
 		"import(`./${name}.js`)":                                 "[] true",
 	} {

@@ -15,7 +15,7 @@ var builtinModules = strings.Fields("assert async_hooks buffer child_process clu
 
 func isBuiltinModule(specifier string) bool {
 	name, _, _ := strings.Cut(specifier, "/")
-	return strings.HasPrefix(name, "node:") || slices.Contains(builtinModules, name)
+	return strings.HasPrefix(name, "node:") || strings.HasPrefix(name, "bun:") || name == "bun" || slices.Contains(builtinModules, name)
 }
 
 // resolve returns the script of the tree that a specifier names. With no target, isKnown tells a dependency or
@@ -27,7 +27,11 @@ func resolve(tree *source.Tree, from, specifier string) (target string, isKnown 
 	specifier, _, _ = strings.Cut(specifier, "?")
 	dir := path.Dir(from)
 	var candidates []string
-	switch {
+	switch mapped := throughImportMap(tree, dir, specifier); {
+	case isRemoteModule(specifier) || isRemoteModule(mapped):
+		return "", true
+	case mapped != "":
+		candidates = []string{mapped}
 	case specifier == "." || specifier == ".." || strings.HasPrefix(specifier, "./") || strings.HasPrefix(specifier, "../"):
 		candidates = []string{path.Join(dir, specifier)}
 	case strings.HasPrefix(specifier, "#"):

@@ -14,7 +14,7 @@ var (
 	testNames  = strings.Fields("test it specify xit xtest xspecify fit")
 	suiteNames = strings.Fields("describe context suite xdescribe xcontext fdescribe")
 	// Any other property of test is a hook, a macro or a setting.
-	testModifiers = strings.Fields("only skip todo each for concurrent sequential serial shuffle failing fails skipIf runIf describe suite prop")
+	testModifiers = strings.Fields("only skip ignore todo each for concurrent sequential serial shuffle failing fails if skipIf runIf todoIf describe suite prop")
 )
 
 // definition is a call that defines a test or a suite.
@@ -35,13 +35,13 @@ func (m *module) definitionOf(call *node) (definition, bool) {
 		root = "test"
 	}
 	isModified := !slices.ContainsFunc(c[1:], func(l link) bool { return l.name != "" && !slices.Contains(testModifiers, l.name) })
-	isUnfinished := slices.Contains([]string{"each", "for", "skipIf", "runIf", "prop"}, c.last().name)
+	isUnfinished := slices.Contains([]string{"each", "for", "if", "skipIf", "runIf", "todoIf", "prop"}, c.last().name)
 	isSuite := slices.Contains(suiteNames, root) || c.has("describe", "suite")
 	if !isModified || isUnfinished || (!slices.Contains(suiteNames, root) && !slices.Contains(testNames, root)) || len(arguments(call)) == 0 {
 		return definition{}, false
 	}
 	d := definition{call: call, isSuite: isSuite}
-	d.disabled = root[0] == 'x' || c.has("skip", "todo", "failing", "fails") || hasOption(call, "skip", "todo", "fails")
+	d.disabled = root[0] == 'x' || c.has("skip", "ignore", "todo", "failing", "fails") || hasOption(call, "skip", "ignore", "todo", "fails")
 	d.focused = root[0] == 'f' || c.has("only") || hasOption(call, "only")
 	if i := c.index("each", "for", "prop"); i >= 0 {
 		d.table = arguments(c[i].call)
@@ -131,7 +131,7 @@ func (m *module) test(t placedTest, helpers *helperSet) source.Test {
 		Disabled: t.disabled || t.suite.disabled, Focused: t.focused || t.suite.focused,
 	}
 	test.Name, test.Pattern = titleOf(t.definition)
-	rest := arguments(t.call)
+	rest := definingArguments(t.call)
 	if hasTitle(t.call, helpers) {
 		rest = rest[1:]
 	} else {
@@ -163,7 +163,7 @@ func (m *module) test(t placedTest, helpers *helperSet) source.Test {
 var skipsItself = compile(`^(return\s+)?(this|t|ctx|context)\.(skip|todo)\(\s*(['"` + "`" + `)])`)
 
 func hasTitle(call *node, helpers *helperSet) bool {
-	first := arguments(call)[0]
+	first := definingArguments(call)[0]
 	isMacro := helpers.byName[first.Text()] != nil && !slices.ContainsFunc(arguments(call), isFunction)
 	return !isFunction(first) && !first.Is("object") && !isMacro
 }
@@ -174,7 +174,7 @@ var placeholder = compile(`%[sdifjoOpc#$%]|\$[\w#]+(\.\w+)*`)
 
 // titleOf returns a title as written, and a pattern for it if the runner's may differ.
 func titleOf(d definition) (title, pattern string) {
-	first := bare(arguments(d.call)[0])
+	first := bare(definingArguments(d.call)[0])
 	if isFunction(first) {
 		return first.Get("name").Text(), anyTitle
 	}
@@ -220,6 +220,7 @@ var pins = []struct {
 	{compile(`\)\s*\.(not\.)?to\.`), "expect({call}).to.deep.equal({result});"},
 	{compile(`\.should\.`), "{call}.should.eql({result});"},
 	{compile(`\bexpect\(`), "expect({call}).toEqual({result});"},
+	{compile(`\bassert(Equals|Exists|StrictEquals)\(|\bDeno\.test\b`), "assertEquals({call}, {result});"},
 	{compile(`\bassert\b`), "assert.deepStrictEqual({call}, {result});"},
 	{compile(`\bt\.(is|true|truthy|deepEqual|pass)\(|['"]ava['"]`), "t.deepEqual({call}, {result});"},
 	{compile(`['"]node:test['"]`), "assert.deepStrictEqual({call}, {result});"},

@@ -58,7 +58,7 @@ func (t *Transcript) add(next Event) {
 	if t.job.Adapt != nil {
 		t.job.Adapt(&next)
 	}
-	next.Message = strings.TrimSpace(colour.ReplaceAllString(next.Message, ""))
+	next.Message = strings.TrimSpace(Plain(next.Message))
 	switch {
 	case next.Type == "done":
 		t.Done, t.spent = true, next.Spent
@@ -129,9 +129,12 @@ func (t *Transcript) Explanation() string {
 	return cmp.Or(t.fatal, output, "the process ended early and printed nothing")
 }
 
+// Plain returns output without its colours.
+func Plain(output string) string { return colour.ReplaceAllString(output, "") }
+
 // LastWords returns the end of a process's output, as plain text.
 func LastWords(output string) string {
 	const kept = 4000
-	output = strings.TrimSpace(colour.ReplaceAllString(output, ""))
+	output = strings.TrimSpace(Plain(output))
 	return strings.ToValidUTF8(output[max(0, len(output)-kept):], "")
 }

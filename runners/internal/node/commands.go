@@ -35,7 +35,7 @@ func sameFiles(a, b script.Command) bool {
 func runsTests(command script.Command) bool {
 	if command.Program != nodeTest.name {
 		return !slices.ContainsFunc(command.Args, func(arg string) bool {
-			return slices.Contains([]string{"bench", "typecheck", "--typecheck.only", "--clearCache", "--listTests", "reset-cache"}, arg)
+			return slices.Contains([]string{"bench", "typecheck", "--typecheck.only", "--clearCache", "--listTests", "reset-cache", "--no-run"}, arg)
 		})
 	}
 	flags, operands := script.SplitNode(command.Args)

@@ -25,19 +25,16 @@ func (t *tool) Cover(ctx context.Context, workspace trial.Workspace, dir string)
 		if err != nil {
 			return run, fmt.Errorf("make a folder for the coverage: %w", err)
 		}
-		args, err := each.coverArguments(folder)
+		command, err := each.coverCommand(folder)
 		if err != nil {
 			return run, err
 		}
-		if args == nil {
+		if command.Args == nil {
 			continue
 		}
-		command := proc.Command{
-			Args: slices.Concat([]string{"node"}, each.nodeFlags, args), Dir: each.abs(each.dir),
-			Env: slices.Concat(each.environment(), each.env),
-		}
+		command.Dir, command.Env = each.abs(each.dir), slices.Concat(each.environment(), each.env, command.Env)
 		export := coverage.Export{Format: coverage.Lcov, Path: filepath.Join(folder, "lcov.info"), Dir: each.dir}
-		if t != jest && t != vitest {
+		if t != jest && t != vitest && t.engine == nil {
 			// Code from the compile cache has no counts for its blocks.
 			command.Env = append(command.Env, "NODE_V8_COVERAGE="+folder, "NODE_COMPILE_CACHE")
 			export.Format, export.Path = coverage.V8, folder
@@ -48,6 +45,17 @@ func (t *tool) Cover(ctx context.Context, workspace trial.Workspace, dir string)
 		}
 	}
 	return run, nil
+}
+
+func (s *suite) coverCommand(folder string) (proc.Command, error) {
+	if s.tool.engine != nil {
+		return s.tool.engine.cover(s, folder)
+	}
+	args, err := s.coverArguments(folder)
+	if args == nil {
+		return proc.Command{}, err
+	}
+	return proc.Command{Args: slices.Concat([]string{"node"}, s.nodeFlags, args)}, err
 }
 
 // coverArguments gives node's arguments, or nil if there is nothing to run. Jest and Vitest load code in their own way,

@@ -2,6 +2,7 @@ package node
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"maps"
 	"path"
@@ -28,18 +29,29 @@ type manifest struct {
 	mentions map[string]bool
 }
 
+var byteOrderMark = []byte("\uFEFF")
+
 func readManifest(tree *source.Tree, dir string) manifest {
 	var fields map[string]json.RawMessage
-	found := manifest{mentions: map[string]bool{}}
+	found := manifest{scripts: map[string]string{}, mentions: map[string]bool{}}
 	// What is not valid is left empty: npm could not run it either.
-	_ = json.Unmarshal(bytes.TrimPrefix(tree.Read(path.Join(dir, "package.json")), []byte("\uFEFF")), &fields)
+	_ = json.Unmarshal(bytes.TrimPrefix(tree.Read(path.Join(dir, "package.json")), byteOrderMark), &fields)
 	_ = json.Unmarshal(fields["name"], &found.name)
-	_ = json.Unmarshal(fields["scripts"], &found.scripts)
+	var scripts map[string]string
+	_ = json.Unmarshal(fields["scripts"], &scripts)
+	maps.Copy(found.scripts, scripts)
 	for _, group := range []string{"dependencies", "devDependencies"} {
 		_ = json.Unmarshal(fields[group], &fields)
 	}
 	for name := range fields {
 		found.mentions[name] = true
+	}
+	config, _ := readDenoConfig(tree, dir)
+	for name, task := range config.Tasks {
+		if detailed, isDetailed := task.(map[string]any); isDetailed {
+			task = denoTaskAsScript(detailed)
+		}
+		found.scripts[name] = cmp.Or(append([]string{found.scripts[name]}, words(task)...)...)
 	}
 	return found
 }
@@ -62,7 +74,7 @@ func (t *tool) Detect(tree *source.Tree, forced bool) []string {
 
 type surveyKey struct{}
 
-// survey finds the projects of all five runners at once, since the claim of one rules out a guess for another.
+// survey finds the projects of all the runners at once, since the claim of one rules out a guess for another.
 func survey(tree *source.Tree) map[string]project {
 	return source.Cached(tree, surveyKey{}, func() map[string]project {
 		projects, packages := map[string]project{}, packageDirs(tree)
@@ -78,11 +90,11 @@ func survey(tree *source.Tree) map[string]project {
 
 var notAProject = regexp.MustCompile(`(^|/)(node_modules|_*fixtures?_*|testdata|vendor|third_party)/`)
 
-// packageDirs lists the folders that have a package.json, outer ones first.
+// packageDirs lists the folders that have a package.json or a deno.json, outer ones first.
 func packageDirs(tree *source.Tree) []string {
 	var dirs []string
-	for _, file := range tree.Named("package.json") {
-		if !notAProject.MatchString(file) {
+	for _, file := range tree.Named(append([]string{"package.json"}, denoConfigNames...)...) {
+		if !notAProject.MatchString(file) && !slices.Contains(dirs, path.Dir(file)) {
 			dirs = append(dirs, path.Dir(file))
 		}
 	}
@@ -133,7 +145,7 @@ func (t *tool) isConfigured(tree *source.Tree, dir string) bool {
 	return false
 }
 
-// addUnscripted adds the packages, or else the root, that hold node:test files which no project covers.
+// addUnscripted adds the packages, or else the root, that hold tests which name their runner and which no project covers.
 func addUnscripted(tree *source.Tree, packages []string, projects map[string]project) {
 	for _, file := range tree.Paths {
 		if !looksLikeTest(file) || notAProject.MatchString(file) {
@@ -145,8 +157,12 @@ func addUnscripted(tree *source.Tree, packages []string, projects map[string]pro
 				home, covered = dir, covered || len(projects[dir].tools) > 0
 			}
 		}
-		if !covered && usesNodeTest(tree.Read(file)) {
-			projects[home] = project{tools: []*tool{nodeTest}}
+		if covered {
+			continue
+		}
+		content := tree.Read(file)
+		if named := toolsWhere(func(t *tool) bool { return t.sign != nil && t.sign.Match(content) }); len(named) > 0 {
+			projects[home] = project{tools: named[:1]}
 		}
 	}
 }

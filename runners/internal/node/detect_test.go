@@ -1,7 +1,9 @@
 package node
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +16,7 @@ import (
 	"gutcheck/internal/proc"
 	"gutcheck/internal/source"
 	"gutcheck/internal/trial"
+	"gutcheck/runners/internal/node/script"
 )
 
 type files map[string]string
@@ -44,14 +47,19 @@ func TestDetect(t *testing.T) {
 		"the script outranks the rest": {files{
 			"package.json": `{"scripts": {"test": "vitest", "test:old": "ava"}, "devDependencies": {"mocha": "1"}}`, "jest.config.js": "",
 		}, "vitest:."},
-		"two runners":           {files{"package.json": testScript("mocha && borp")}, "mocha:. node:."},
-		"Vite+":                 {files{"package.json": `{"scripts": {"test": "vp run unit", "unit": "vp test"}}`}, "vitest:."},
-		"a BOM":                 {files{"package.json": "\uFEFF" + testScript("ava")}, "ava:."},
-		"a script named alike":  {files{"package.json": `{"scripts": {"test:e2e": "mocha", "test:unit": "jest"}}`}, "jest:."},
-		"configuration":         {files{"package.json": `{"devDependencies": {"jest": "1"}}`, ".mocharc.yml": ""}, "mocha:."},
-		"behind a launcher":     {files{"package.json": `{"scripts": {"test": "node scripts/test.js"}, "devDependencies": {"jest": "1"}}`}, "jest:."},
-		"a plain file":          {files{"package.json": testScript("node test/truncate.js")}, "node:."},
-		"a benchmark is no use": {files{"package.json": testScript("vitest bench")}, ""},
+		"two runners":                {files{"package.json": testScript("mocha && borp")}, "mocha:. node:."},
+		"Vite+":                      {files{"package.json": `{"scripts": {"test": "vp run unit", "unit": "vp test"}}`}, "vitest:."},
+		"bun's own runner":           {files{"package.json": `{"scripts": {"test": "bun run unit", "unit": "bun --bun test src"}}`}, "bun:."},
+		"a script through bun":       {files{"package.json": `{"scripts": {"test:all": "bun run --bun vitest"}}`}, "vitest:."},
+		"bun:test, with no script":   {files{"a.test.ts": "import 'bun:test'"}, "bun:."},
+		"a task of Deno's":           {files{"api/deno.jsonc": `{"tasks": {"test": {"dependencies": ["unit"]}, "unit": "deno test -A",}}`}, "deno:api"},
+		"a deno.json for publishing": {files{"deno.json": "{}", "package.json": testScript("jest"), "a.test.js": ""}, "jest:."},
+		"a BOM":                      {files{"package.json": "\uFEFF" + testScript("ava")}, "ava:."},
+		"a script named alike":       {files{"package.json": `{"scripts": {"test:e2e": "mocha", "test:unit": "jest"}}`}, "jest:."},
+		"configuration":              {files{"package.json": `{"devDependencies": {"jest": "1"}}`, ".mocharc.yml": ""}, "mocha:."},
+		"behind a launcher":          {files{"package.json": `{"scripts": {"test": "node scripts/test.js"}, "devDependencies": {"jest": "1"}}`}, "jest:."},
+		"a plain file":               {files{"package.json": testScript("node test/truncate.js")}, "node:."},
+		"a benchmark is no use":      {files{"package.json": testScript("vitest bench")}, ""},
 		"a workspace": {files{
 			"package.json": testScript("vitest"), "a/package.json": `{"devDependencies": {"vitest": "1"}}`,
 			"b/package.json": testScript("jest"), "b/fixtures/c/package.json": testScript("ava"),
@@ -112,6 +120,27 @@ func TestRepackagedVitest(t *testing.T) {
 		found, err := vitest.installed(project.tree(t).Root, ".")
 		require.NoError(t, err)
 		assert.Equal(t, want, filepath.Base(found.folder)+" "+found.Version)
+	}
+}
+
+func TestEnginesFindTheirFiles(t *testing.T) {
+	project := files{"a.test.ts": "", "src/b_test.tsx": "", "src/c.spec.js": "", "e2e/test.ts": "", "src/__tests__/d.ts": "", ".hidden/e.test.ts": "", "f.ts": ""}
+	for _, each := range []struct{ script, config, settings, want string }{
+		{"bun test", "", "", "a.test.ts src/b_test.tsx src/c.spec.js"},
+		{"bun test --timeout 100 b_ a.", "", "", "a.test.ts src/b_test.tsx"},
+		{"bun test ./f.ts ./src", "", "", "f.ts src/b_test.tsx src/c.spec.js"},
+		{"bun test", "bunfig.toml", "\uFEFF[test]\r\nroot = 'src'\r\npathIgnorePatterns = '**/*.js'", "src/b_test.tsx"},
+		{"deno test -A", "", "", "a.test.ts e2e/test.ts src/__tests__/d.ts src/b_test.tsx"},
+		{"deno test --ignore=e2e,src/__tests__ -- f.ts", "", "", "a.test.ts src/b_test.tsx"},
+		{"deno test", "deno.json", `{"exclude": ["**/*.tsx"], "test": {"include": ["src/", "f.*"]}}`, "f.ts src/__tests__/d.ts"},
+	} {
+		own := maps.Clone(project)
+		own["package.json"], own[cmp.Or(each.config, "unused")] = testScript(each.script), each.settings
+		tree := own.tree(t)
+		runner := survey(tree)["."].tools[0]
+		command := runner.commands(script.Package{Folder: tree.Root, Scripts: readManifest(tree, ".").scripts}, []string{"test"})[0]
+		found := runner.engine.files(&suite{tool: runner, workspace: trial.Workspace{Tree: tree, Root: tree.Root}, dir: ".", args: command.Args})
+		assert.ElementsMatch(t, strings.Fields(each.want), found, each.script)
 	}
 }
 

@@ -26,6 +26,9 @@ func (t *tool) Languages() []string { return []string{"javascript"} }
 
 // Locate implements trial.Runner.
 func (t *tool) Locate(_ context.Context, tree *source.Tree, dir string) (trial.Installation, error) {
+	if t.engine != nil {
+		return t.locateEngine(tree.Root, dir)
+	}
 	program, err := exec.LookPath("node")
 	if err != nil {
 		return trial.Installation{}, fmt.Errorf("the tests in %s need Node.js, and node is not on PATH: install Node.js 20 or later", describe(dir))
@@ -48,6 +51,8 @@ func (t *tool) Locate(_ context.Context, tree *source.Tree, dir string) (trial.I
 type module struct {
 	// modules is the node_modules that holds its folder.
 	folder, modules string
+	// program is an engine's executable.
+	program string
 
 	Name    string
 	Version string
@@ -74,6 +79,9 @@ func findModule(root, dir, name string) (module, error) {
 }
 
 func (t *tool) installed(root, dir string) (module, error) {
+	if t.engine != nil {
+		return t.findEngine(root, dir)
+	}
 	found, err := findModule(root, dir, t.module)
 	if t == vitest {
 		if own, isThere := vitestOfVitePlus(root, dir); isThere && (err != nil || usesVitePlus(root, dir)) {

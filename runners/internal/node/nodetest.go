@@ -1,7 +1,6 @@
 package node
 
 import (
-	"bytes"
 	"io/fs"
 	"os"
 	"path"
@@ -24,10 +23,6 @@ var (
 
 func looksLikeTest(file string) bool {
 	return (strings.Contains(file, "test") || strings.Contains(file, "spec")) && (defaultTestName.MatchString(file) || commonTestName.MatchString(file))
-}
-
-func usesNodeTest(content []byte) bool {
-	return bytes.Contains(content, []byte(`'node:test'`)) || bytes.Contains(content, []byte(`"node:test"`))
 }
 
 // nodeTestFiles finds the files of a `node --test` command, which has no way to list them.
@@ -60,7 +55,7 @@ func (s *suite) defaultTestFiles(candidates []string) []string {
 			return false
 		}
 		content, _ := os.ReadFile(s.abs(file)) // a file that is gone is no test
-		return !usesNodeTest(content)
+		return !s.tool.sign.Match(content)
 	})
 }
 
@@ -119,7 +114,7 @@ func (s *suite) nodeTestArguments(file string) []string {
 	return slices.Concat([]string{"--require", s.shim("node-test.cjs")}, s.nodeFlags, flags, []string{s.abs(file)})
 }
 
-// runsFilesInTurn reports whether the project's command never has two test files running at once.
+// runsFilesInTurn reports whether the project's command may rely on never having two test files running at once.
 func (s *suite) runsFilesInTurn() bool {
-	return slices.Contains(script.Values(s.args, "--test-concurrency"), "1")
+	return s.tool.engine != nil || slices.Contains(script.Values(s.args, "--test-concurrency"), "1")
 }

@@ -53,7 +53,7 @@ func (s *suite) run(ctx context.Context, run trial.Run, batches [][]string, fold
 	}
 	perform := func(work host.Job, _ host.Transcripts) (*host.Transcript, error) {
 		seen, err := s.perform(ctx, job{Job: work, Workers: workers, Mutant: run.Mutant, Usual: usual})
-		if err == nil && seen.NeverStarted() && run.Mutant.Guard == 0 {
+		if err == nil && seen.NeverStarted() && run.Mutant.Guard == 0 && s.tool != deno { // which resolves a file's imports before it starts
 			err = s.failure(seen)
 		}
 		return seen, err

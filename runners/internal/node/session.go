@@ -1,4 +1,4 @@
-// Package node drives the JavaScript test runners: node:test, Vitest, Jest, Mocha and AVA.
+// Package node drives the JavaScript test runners: node:test, Vitest, Jest, Mocha, AVA, Jasmine, Bun and Deno.
 //
 // Each runner has a shim, in the folder shims, that takes a job from a file and appends events to another.
 package node
@@ -39,9 +39,9 @@ type session struct {
 
 // Start implements trial.Runner.
 func (t *tool) Start(ctx context.Context, workspace trial.Workspace, dir string) (trial.Session, error) {
-	base := suite{tool: t, workspace: workspace}
+	base := suite{tool: t, workspace: workspace, writing: &sync.Mutex{}}
 	var err error
-	if t.module != "" {
+	if t != nodeTest {
 		if base.module, err = t.installed(workspace.Root, dir); err != nil {
 			return nil, err
 		}

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"gutcheck/internal/proc"
 	"gutcheck/internal/trial"
@@ -28,6 +29,8 @@ type suite struct {
 	scripted bool
 
 	idle *host.Pool[*host.Process]
+	// writing is held while a file is added to the shims or the cache.
+	writing *sync.Mutex
 }
 
 // job is what a shim is asked to do. shims/job.cjs describes its fields.
@@ -53,6 +56,9 @@ func (s *suite) list(ctx context.Context) ([]string, error) {
 	if s.tool == nodeTest {
 		return s.nodeTestFiles(), nil
 	}
+	if s.tool.engine != nil {
+		return s.tool.engine.files(s), nil
+	}
 	seen, err := s.perform(ctx, job{Job: host.Job{List: true}})
 	if err != nil {
 		return nil, err
@@ -72,6 +78,9 @@ func (s *suite) failure(seen *host.Transcript) error {
 func (s *suite) perform(ctx context.Context, work job) (*host.Transcript, error) {
 	work.Root, work.Cache, work.Module, work.Args = s.workspace.Root, s.workspace.Cache, s.module.folder, append([]string{}, s.args...)
 	work.Guards, work.FreeStart = s.guards, true
+	if s.tool.engine != nil {
+		return s.performInEngine(ctx, work)
+	}
 	// A process that is not warm has only listed files, but its preloaded modules ran with no mutant.
 	process, found := s.idle.Take(func(*host.Process) bool { return !work.Last && (s.tool.warm || work.Mutant.Guard == 0) })
 	if !found {
@@ -110,7 +119,7 @@ func (s *suite) command(work job) proc.Command {
 // batches splits the suite's share of some files into the groups that share a process.
 func (s *suite) batches(files []string, owners map[string]*suite) [][]string {
 	own := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return owners[file] != s })
-	if s.tool == nodeTest {
+	if s.tool == nodeTest || s.tool == deno || s.tool == bun && s.isolatesFiles() {
 		return slices.Collect(slices.Chunk(own, 1))
 	}
 	return [][]string{own}

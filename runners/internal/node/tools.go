@@ -1,6 +1,7 @@
 package node
 
 import (
+	"regexp"
 	"slices"
 
 	"gutcheck/internal/trial"
@@ -8,7 +9,9 @@ import (
 )
 
 // Runners returns the JavaScript runners.
-func Runners() []trial.Runner { return []trial.Runner{vitest, jest, mocha, ava, nodeTest} }
+func Runners() []trial.Runner {
+	return []trial.Runner{vitest, jest, mocha, ava, jasmine, bun, deno, nodeTest}
+}
 
 // tool is one runner: how to recognise it, and how to start it with its shim.
 type tool struct {
@@ -18,12 +21,15 @@ type tool struct {
 	oldest int
 	// configs are the names of its configuration files, less the extension.
 	configs []string
+	// sign is in the text of a test file that no other runner could run.
+	sign *regexp.Regexp
 	// ignored are the options of a test script that are left out.
 	ignored script.Options
 	// arguments gives node's arguments for a process that takes jobs. node:test starts a process for each file instead.
 	arguments func(s *suite) []string
 	// warm is set when one process can take many jobs, with fresh modules for each.
 	warm    bool
+	engine  *engine
 	planted dialect
 }
 
@@ -32,6 +38,7 @@ const flag, value, list = script.None, script.One, script.Many
 
 var nodeTest = &tool{
 	name: "node",
+	sign: regexp.MustCompile(`['"]node:test['"]`),
 	ignored: script.Options{
 		"--test": flag, "--watch*": flag, "--watch-path": value, "--inspect*": flag,
 		"--experimental-test-coverage": flag, "--test-coverage-*": value, "--test-reporter*": value,
@@ -101,4 +108,12 @@ var ava = &tool{
 	planted:   dialect{script: "ava", header: "import test from 'ava';", parameter: "t", equal: "t.is(%s, %s)", esm: true},
 }
 
-var tools = []*tool{vitest, jest, mocha, ava, nodeTest}
+var jasmine = &tool{
+	name: "jasmine", module: "jasmine", oldest: 4,
+	configs:   []string{"spec/support/jasmine"},
+	ignored:   script.Options{"--parallel": flag, "--reporter": flag, "--fail-fast": flag, "--random": flag, "--seed": flag},
+	arguments: func(s *suite) []string { return []string{s.shim("jasmine.cjs")} },
+	planted:   dialect{script: "jasmine test/planted.test.js", declare: "it", equal: "expect(%s).toBe(%s)"},
+}
+
+var tools = []*tool{vitest, jest, mocha, ava, jasmine, bun, deno, nodeTest}

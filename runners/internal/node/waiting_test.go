@@ -48,12 +48,14 @@ func TestWaitingWithNothingRunningIsRed(t *testing.T) {
 		vitest:   {"import { test } from 'vitest';", "test", ""},
 		jest:     {"", "((title, body) => test(title, () => body()))", ""},
 		mocha:    {"", "((title, body) => it(title, () => body()))", ""},
+		jasmine:  {"", "((title, body) => it(title, () => body()))", ""},
 		ava:      {"const test = require('ava');", "test", "t.pass();"},
 	} {
 		t.Run(runner.name, func(t *testing.T) {
 			t.Parallel()
 			project := strings.NewReplacer("HEADER", words[0], "DECLARE", words[1], "PASS", words[2]).Replace(waitingProject)
-			opened, _ := open(t, runner, "-- package.json --\n{}"+project)
+			opened, _ := open(t, runner, `-- package.json --
+{"scripts": {"test": "`+map[*tool]string{jasmine: "jasmine test/a.test.js"}[runner]+`"}}`+project)
 			gutted := trial.Mutant{Guard: answer, Value: source.Empty}
 			want := map[string]string{"fetches": "crashed", "gets": "crashed", "falls back on a timer": "passed", "falls back on a child": "passed"}
 

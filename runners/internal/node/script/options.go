@@ -72,7 +72,10 @@ var nodeOptionsWithValue = Options{
 }
 
 // SplitNode separates node's own flags, with their values, from its operands.
-func SplitNode(args []string) (flags, operands []string) {
+func SplitNode(args []string) (flags, operands []string) { return Split(args, nodeOptionsWithValue) }
+
+// Split separates flags from operands. withValue names the flags that take the next word.
+func Split(args []string, withValue Options) (flags, operands []string) {
 	for i := 0; i < len(args); i++ {
 		if !strings.HasPrefix(args[i], "-") {
 			operands = append(operands, args[i])
@@ -81,7 +84,7 @@ func SplitNode(args []string) (flags, operands []string) {
 		if args[i] != "--" {
 			flags = append(flags, args[i])
 		}
-		if arity, _ := nodeOptionsWithValue.find(args[i]); arity == One && !strings.Contains(args[i], "=") && i+1 < len(args) {
+		if arity, _ := withValue.find(args[i]); arity == One && !strings.Contains(args[i], "=") && i+1 < len(args) {
 			i++
 			flags = append(flags, args[i])
 		}

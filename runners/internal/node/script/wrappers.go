@@ -28,7 +28,9 @@ func (s scope) call(words []string) []Command {
 		if len(args) >= 2 && args[0] == "-c" {
 			return s.shell(args[1])
 		}
-	case "npm", "pnpm", "yarn", "bun":
+	case "bun", "deno":
+		return s.engine(program, args)
+	case "npm", "pnpm", "yarn":
 		return s.packageManager(program, args)
 	case "vp":
 		if len(args) > 0 && slices.Contains([]string{"run", "exec", "dlx"}, args[0]) {
@@ -57,7 +59,7 @@ var (
 	packageEntry = regexp.MustCompile(`node_modules/(?:\.bin/)?([^/]+)(?:/.*)?$`)
 	// Options of wrappers are many and take values, so the wrapped command is found by its name.
 	wrappable = []string{
-		"node", "tsx", "ts-node", "borp", "vitest", "vp", "jest", "mocha", "ts-mocha", "ava",
+		"node", "tsx", "ts-node", "borp", "vitest", "vp", "jest", "mocha", "ts-mocha", "ava", "jasmine", "bun", "deno",
 		"npm", "pnpm", "yarn", "npx", "cross-env", "env", "c8", "nyc", "dotenv",
 	}
 )
@@ -110,6 +112,26 @@ func (s scope) packageManager(manager string, args []string) []Command {
 	return s.script(args[0], passed)
 }
 
+// engine gives a call of the test runner that bun or deno has built in, less the word "test", or follows their scripts.
+func (s scope) engine(program string, args []string) []Command {
+	args = Without(args, Options{"--bun": None, "-b": None})
+	for _, dir := range Values(args, "--cwd") {
+		s.dir, args = path.Join(s.dir, dir), Without(args, Options{"--cwd": One})
+	}
+	flags, operands := Split(args, Options{"--env-file": One, "--preload": One, "-r": One, "--config": One, "-c": One, "--filter": One, "-F": One})
+	switch {
+	case len(operands) == 0:
+	case operands[0] == "test" && (program == "deno" || Values(flags, "--filter", "-F") == nil):
+		at := slices.Index(args, "test")
+		return []Command{{Program: program, Args: slices.Concat(args[:at], args[at+1:]), Env: s.env, Dir: s.dir, Scripts: s.calling}}
+	case program == "bun":
+		return s.packageManager(program, args)
+	case operands[0] == "task":
+		return s.packageManager(program, Without(args[slices.Index(args, "task")+1:], Options{"-q": None, "--quiet": None}))
+	}
+	return nil
+}
+
 func isWorkspaceFlag(arg string) bool {
 	return strings.HasPrefix(arg, "-w") || strings.HasPrefix(arg, "--workspace") || strings.HasPrefix(arg, "--prefix")
 }
@@ -135,7 +157,7 @@ func (s scope) runAll(args []string) []Command {
 func (s scope) concurrently(args []string) []Command {
 	var commands []Command
 	for _, arg := range args {
-		if manager, pattern, _ := strings.Cut(arg, ":"); slices.Contains([]string{"npm", "pnpm", "yarn"}, manager) {
+		if manager, pattern, _ := strings.Cut(arg, ":"); slices.Contains([]string{"npm", "pnpm", "yarn", "bun", "deno"}, manager) {
 			commands = append(commands, s.runAll([]string{pattern})...)
 		} else {
 			commands = append(commands, s.shell(arg)...)

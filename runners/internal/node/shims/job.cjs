@@ -14,7 +14,7 @@ let disk;
  *
  * @typedef {object} Job
  * @property {number} id counts the jobs of this process
- * @property {string} events the file to append events to
+ * @property {string} events the file to append events to; if it is absent, they go to the standard output
  * @property {string} root the copy of the repository
  * @property {string} cache a folder that lasts between probes
  * @property {string} guards the entry point of the guards' run-time
@@ -68,9 +68,22 @@ const descriptors = new Map();
  * @param {{ type: string } & Record<string, unknown>} event
  */
 function emit(job, { type, ...details }) {
+  const line = `${stringify({ gutcheck: type, ...details })}\n`;
+  if (!job.events) return print(`\n${line}`);
   const descriptor = descriptors.get(job.events) ?? disk.openSync(job.events, 'a');
   descriptors.set(job.events, descriptor);
-  disk.writeSync(descriptor, `${stringify({ gutcheck: type, ...details })}\n`);
+  disk.writeSync(descriptor, line);
+}
+
+/** @param {string} text */
+function print(text) {
+  for (let left = Buffer.from(text); left.length > 0; ) {
+    try {
+      left = left.subarray(disk.writeSync(1, left));
+    } catch (error) {
+      if (/** @type {any} */ (error).code !== 'EAGAIN') throw error;
+    }
+  }
 }
 
 /**

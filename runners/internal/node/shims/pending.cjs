@@ -18,8 +18,8 @@ const internals = /** @type {any} */ (process);
 const TIMER_CODE = /^node:(internal\/)?(timers|abort_controller)|gutcheck[\\/]pending\.cjs$|shims[\\/]pending\.cjs$/;
 // These tick for as long as a connection is open. The time-outs of sockets are judged with their sockets.
 const HOUSEKEEPING = /^node:|[\\/]node_modules[\\/]undici[\\/]/;
-// The callbacks with which Vitest, Jest and Mocha end a test.
-const LIMIT_CALLBACK = /rejectTimeoutError\(|makeTimeout(Msg|Message|Error)\b|\._timeoutError\(/;
+// The callbacks with which Vitest, Jest, Mocha and Jasmine end a test.
+const LIMIT_CALLBACK = /rejectTimeoutError\(|makeTimeout(Msg|Message|Error)\b|\._timeoutError\(|Timeout - Async function did not/;
 const SWEEP_AT = 1000;
 
 /** @type {Set<Timer>} */
@@ -73,7 +73,7 @@ function trackTimers(label) {
 function track(label) {
   const socket = /** @type {any} */ (Socket.prototype);
   const write = socket._writeGeneric;
-  if (!write || !internals._getActiveHandles || !trackTimers(label)) return false;
+  if ('Bun' in globalThis || 'Deno' in globalThis || !write || !internals._getActiveHandles || !trackTimers(label)) return false;
   socket._writeGeneric = function (/** @type {unknown[]} */ ...args) {
     readBeforeWriting.set(this, this.bytesRead);
     return write.apply(this, args);

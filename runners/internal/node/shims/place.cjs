@@ -4,7 +4,7 @@
 const path = require('node:path');
 const { fileURLToPath } = require('node:url');
 
-const FRAME = /^\s*at (?:async )?(?:.*? \()?((?:file:\/\/|\/|[A-Za-z]:\\).*?)(?:\?[^:]*)?:(\d+):\d+\)?$/;
+const FRAME = /^\s*at (?:async )?(?:.*? \()?((?:file:\/\/|\/|[A-Za-z]:\\).*?)(?:\?[^:]*)?:(\d+)(?::\d+)?\)?$/;
 
 /** The stack as text, since that is where compilers apply their source maps. */
 function currentStack() {
