@@ -98,6 +98,7 @@ func (s *suite) environment() []string {
 		"PATH=" + strings.Join(programs, string(os.PathListSeparator)),
 		"NODE_COMPILE_CACHE=" + filepath.Join(s.workspace.Cache, "node-compile"),
 		"BABEL_CACHE_PATH=" + filepath.Join(s.workspace.Cache, "babel-register.json"),
+		"BUN_RUNTIME_TRANSPILER_CACHE_PATH=" + filepath.Join(s.workspace.Cache, "bun-transpiled"),
 		"TS_NODE_LOG_ERROR=true", // a type error says nothing of a test, and a line mutant's switch can cause one
 		"NODE_V8_COVERAGE", "NODE_TEST_CONTEXT", "UPDATE_SNAPSHOT", trial.TestEnv,
 	}
