@@ -21,7 +21,7 @@ builds:
       # zig has no macOS frameworks, so packaging/macos lists the symbols that Go's own packages take from them.
       - >-
         {{ if eq .Os "linux" }}-linkmode=external -extldflags=-static{{ end }}
-        {{ if eq .Os "darwin" }}-extldflags '-Lpackaging/macos -Fpackaging/macos'{{ end }}
+        {{ if eq .Os "darwin" }}-extldflags '-L packaging/macos -F packaging/macos'{{ end }}
     hooks:
       post:
         # The one binary that runs here writes the completions.

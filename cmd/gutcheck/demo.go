@@ -14,13 +14,13 @@ import (
 )
 
 const (
-	demoOpening = `A planted Go project gets two fixes and a new function, each with a new test. The tests pass, with full coverage.
+	demoOpening = `A planted project gets two fixes and a new function, each with a new test. The tests pass, with full coverage.
 gutcheck runs them on the old code, and with each function returning wrong values:
 
 `
 	demoClosing = `
-The hollow test hid a real bug: Total adds price and quantity, so 2 items at 250 cost 252.
-The regression test for ShipsFree tries 5001, not 5000, so it would pass with the fix undone.
+The hollow test hid a real bug: the total adds price and quantity, so 2 items at 250 cost 252.
+The regression test for free shipping tries 5001, not 5000, so it would pass with the fix undone.
 To try more on the project:  cd %s && gutcheck --since HEAD
 On your own code:            gutcheck --since origin/main
 `

@@ -39,7 +39,7 @@ func setupProbe(flags *pflag.FlagSet) action {
 	settings.BindColor(flags)
 	settings.BindFailOn(flags)
 	explain := flags.String("explain", "", "show the receipt for the function or test at `FILE:LINE`")
-	demo := flags.Bool("demo", false, "probe a planted Go project")
+	demo := flags.Bool("demo", false, "probe a planted project")
 	version := flags.BoolP("version", "v", false, "show the version")
 	return func(ctx context.Context, c *call) (int, error) {
 		if *version {

@@ -72,7 +72,7 @@ func (c *Config) read(content, dir string, given func(string) bool) error {
 		return err
 	}
 	if _, set := values[unconfined]; set {
-		return errors.New("unconfined is not for a repository to decide: remove it, and pass --unconfined or set it in ~/.config/gutcheck/settings.toml")
+		return errors.New("unconfined is not for a repository to decide: remove it, and pass --unconfined or run gutcheck allow-unconfined")
 	}
 	gate, crap := newTable("gate.", noFlag, c.Gate.bind), newTable("crap.", noFlag, c.Crap.bind)
 	// These add up, so the file's are read even when some were given.

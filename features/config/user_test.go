@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -33,4 +34,31 @@ func TestAllowOnlyKeepsWhatFlagsAllow(t *testing.T) {
 	assert.Equal(t, []string{"flag:1", "old:2"}, now.Options.AllowConnect)
 	assert.Empty(t, now.Options.AllowWrite)
 	assert.False(t, now.AllowOnly(then))
+}
+
+func TestConsentIsSavedAndTakenBackBesideTheUsersComments(t *testing.T) {
+	folder := t.TempDir()
+	t.Setenv("XDG_CONFIG_HOME", folder)
+	t.Setenv(confine.UnconfinedEnv, "")
+	path, err := SaveUnconfined(true)
+	require.NoError(t, err)
+	for before, after := range map[string]string{
+		"# mine":                               "unconfined = %t\n# mine",
+		"# mine\r\nunconfined=false # why\r\n": "# mine\r\nunconfined=%t # why\r\n",
+		"# unconfined = true\n":                "unconfined = %t\n# unconfined = true\n",
+	} {
+		require.NoError(t, os.WriteFile(path, []byte(before), 0o600))
+		for _, allowed := range []bool{true, true, false} {
+			_, err := SaveUnconfined(allowed)
+			require.NoError(t, err)
+			loaded, err := Load(folder)
+			require.NoError(t, err)
+			assert.Equal(t, allowed, loaded.Options.Unconfined)
+			saved, _ := os.ReadFile(path)
+			assert.Equal(t, fmt.Sprintf(after, allowed), string(saved))
+		}
+	}
+	require.NoError(t, os.WriteFile(path, []byte("unconfine = true"), 0o600))
+	_, err = SaveUnconfined(true)
+	assert.ErrorContains(t, err, "unknown key")
 }

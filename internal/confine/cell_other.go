@@ -13,5 +13,5 @@ func (j *Jail) openCell(proc.Purpose) (cell, error) {
 	if j.lack != nil {
 		return openDoor{}, nil
 	}
-	return nil, fmt.Errorf("gutcheck has no way to do that on %s/%s", runtime.GOOS, runtime.GOARCH)
+	return nil, fmt.Errorf("gutcheck has no confinement on %s/%s", runtime.GOOS, runtime.GOARCH)
 }

@@ -78,7 +78,7 @@ func Open(places Places, access Access) (*Jail, error) {
 		j.Close()
 		if !access.Unconfined {
 			return nil, fmt.Errorf("the tests cannot be confined here: %w\nBroken code could then delete your files or reach your servers. "+
-				"On a machine where that does no harm, pass --unconfined or set %s=1", lack, UnconfinedEnv)
+				"To agree to that on this machine, run: %s (or pass --unconfined for one probe)", lack, Consent)
 		}
 		j.lack = lack
 	}

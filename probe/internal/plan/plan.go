@@ -88,7 +88,7 @@ func ForPatch(change *scope.Change, settings Settings, document *catalog.Documen
 }
 
 func start(change *scope.Change, settings Settings) (*Plan, error) {
-	projects, err := detectProjects(change.Inputs, settings)
+	projects, err := DetectProjects(change.Inputs, settings)
 	return &Plan{Change: change, Settings: settings, Projects: projects}, err
 }
 

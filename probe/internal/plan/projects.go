@@ -19,7 +19,8 @@ type Project struct {
 	Dir    string
 }
 
-func detectProjects(in *scope.Inputs, settings Settings) ([]Project, error) {
+// DetectProjects lists the projects, the deepest first.
+func DetectProjects(in *scope.Inputs, settings Settings) ([]Project, error) {
 	if settings.TestCommand != "" {
 		return []Project{{runners.Command(settings.TestCommand, settings.CheckCommand, settings.JUnitXML), in.Repo.Prefix}}, nil
 	}

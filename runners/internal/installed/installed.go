@@ -16,7 +16,7 @@ func Stamp(program string) string {
 	if err != nil {
 		return program
 	}
-	return fmt.Sprint(target, " ", info.Size(), " ", info.ModTime().Unix())
+	return fmt.Sprintf("<%s|%s %d %d>", program, target, info.Size(), info.ModTime().Unix())
 }
 
 // Planted returns the files of a txtar archive.
