@@ -170,10 +170,10 @@ probe() { name=$1; shift; "$PROGRAM" --since HEAD --no-cache "$@" >"$OUT/$name" 
 probe plain; probe flag --unconfined
 echo "$PAYLOAD" | "$PROGRAM" gate --hook claude >"$OUT/hook"
 echo 'unconfined = true' >gutcheck.toml; probe repository
-mkdir -p ~/.config/gutcheck; mv gutcheck.toml ~/.config/gutcheck/settings.toml; probe user`)
+rm gutcheck.toml; "$PROGRAM" allow-unconfined; probe user`)
 	probeVerbosely(t, outer, "--no-self-check", "--allow-write", out, "--allow-write", inner.Dir, "--test-command", "sh inner.sh; node --test")
 	for name, want := range map[string]string{
-		"plain":      `(?s)cannot be confined here: another program already supervises.*--unconfined.*exit 2`,
+		"plain":      `(?s)cannot be confined here: another program already supervises.*run: gutcheck allow-unconfined.*exit 2`,
 		"hook":       `^\{"systemMessage":.*cannot be confined here`,
 		"repository": `(?s)not for a repository to decide.*exit 2`,
 		"flag":       `(?s)1 proven.*exit 0`,

@@ -7,54 +7,62 @@ on:
 permissions:
   contents: read
 
+defaults:
+  run:
+    shell: bash
+
 jobs:
-  # The parsers need cgo, so each system builds its own package.
-  package:
+  build:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+      - uses: goreleaser/goreleaser-action@v6
+        with:
+          version: v2.11.2
+          install-only: true
+      - run: pipx install ziglang==0.15.2
+      - run: go run ./packaging --out release "$GITHUB_REF_NAME"
+      - uses: actions/upload-artifact@v6
+        with:
+          name: release
+          path: release/
+
+  # Each binary runs the demo on its own system before there is a draft.
+  try:
+    needs: build
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-latest, windows-latest]
+        os: [ubuntu-latest, ubuntu-24.04-arm, macos-latest, macos-15-intel, windows-latest, windows-11-arm]
     runs-on: ${{ matrix.os }}
-    defaults:
-      run:
-        shell: bash
-    env:
-      GOFLAGS: -trimpath
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v7
         with:
-          persist-credentials: false
-      - uses: actions/setup-go@v5
+          name: release
+          path: release
+      - uses: actions/setup-node@v6
         with:
-          go-version-file: go.mod
-      - run: scripts/package "$GITHUB_REF_NAME"
-      - name: Run the demo from the archive
-        run: |
-          cd "$RUNNER_TEMP"
-          if [ "$RUNNER_OS" = Windows ]; then
-            7z x "$GITHUB_WORKSPACE"/dist/*.zip
-          else
-            tar -xzf "$GITHUB_WORKSPACE"/dist/*.tar.gz
-          fi
-          ./gutcheck_*/gutcheck --demo
-      - uses: actions/upload-artifact@v4
-        with:
-          name: package-${{ matrix.os }}
-          path: dist/
+          node-version: 22
+      - run: |
+          binary=$(echo ./release/*-"$(node -p 'process.platform + "-" + process.arch')"-*.tgz)
+          launcher=${binary/-$(node -p 'process.platform + "-" + process.arch')/}
+          npx --yes --package="$launcher" --package="$binary" gutcheck --demo
 
-  release:
-    needs: package
+  draft:
+    needs: try
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
-          merge-multiple: true
-      - name: Draft the release
-        env:
+          name: release
+      - env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
-        run: |
-          sha256sum gutcheck_* >checksums.txt
-          gh release create "$GITHUB_REF_NAME" --draft --generate-notes gutcheck_* checksums.txt
+        run: gh release create "$GITHUB_REF_NAME" --draft --generate-notes ./*
