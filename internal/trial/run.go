@@ -28,6 +28,8 @@ type Run struct {
 	Usual map[string]time.Duration
 	// Fresh demands a new runner process, with nothing kept warm.
 	Fresh bool
+	// Reuse allows a worker that has run other files, if the project's own modules are loaded anew.
+	Reuse bool
 	// Alone promises that nothing else runs in the copy, so the run may be published as "current".
 	Alone bool
 	// Limit bounds the whole run, build time aside; 0 means none. When it passes, the results so far are returned.
@@ -63,6 +65,8 @@ type Result struct {
 	Broken map[string]string
 	// TimedOut is set when the run hit its Limit.
 	TimedOut bool
+	// Reused is set when the runner took up Run.Reuse, so that what an earlier file left behind may have failed a test.
+	Reused bool
 	// Refused is what confinement refused while the run lasted. Runners leave it empty; confine.Jail.Run fills it.
 	Refused []Refusal
 }

@@ -116,14 +116,16 @@ func (t *Target) takesStrays() bool {
 	return t.IsFunction() || (t.Switched() && t.Role != plan.OldBodies)
 }
 
-// inDoubt reports whether a run gave less than plain reds and greens. Another run may have removed its files, taken
-// its port, or kept a child process with no environment from learning the mutant; and a busy machine must not pass
+// inDoubt reports whether a run gave less than plain reds and greens. Another run may have left state behind, removed its
+// files, taken its port, or kept a child process with no environment from learning the mutant; and a busy machine must not pass
 // for a hang, since with the other value caught that would make a proof.
 func (t *Target) inDoubt(e *Entry, outcomes map[trial.TestID]trial.Outcome) bool {
-	switch {
+	switch _, reached := hitIn(e.Result, t.Switch); {
 	case e.Lost || (e.Result.TimedOut && t.IsFunction()):
 		return true
-	case e.Alone:
+	case e.Result.Reused && (len(e.Result.Broken) > 0 || !reached):
+		return true
+	case e.Alone && !e.Result.Reused:
 		return len(e.Result.Broken) > 0
 	case len(e.Result.Refused) > 0:
 		return true

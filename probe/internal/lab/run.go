@@ -142,6 +142,7 @@ func (l *Lab) runFiles(ctx context.Context, request evidence.Request, alone bool
 	}
 	run := request.Run
 	run.Files, run.Alone = slices.Compact(slices.Sorted(slices.Values(slices.Concat(request.After, request.Files)))), alone
+	run.Reuse = request.Kind == evidence.Mutated && !request.Careful && !run.Fresh
 	started := time.Now()
 	result, err := l.jail.Run(ctx, l.projects[request.Project].session, run)
 	entry := evidence.Entry{Request: request, Result: result, Alone: alone, Elapsed: time.Since(started)}

@@ -62,6 +62,7 @@ type Rerun struct {
 //	shared   Hits were outside any test of File, or of every file if File is empty.
 //	broken   File did not load, as Message says. So does aborted, unless one of its tests has begun.
 //	finish   File was run to its end.
+//	reused   The next file runs in a worker that has run another.
 //	fatal    Message says why the runner cannot go on.
 //	done     The job is done. With Spent, the process is unfit for another.
 //

@@ -72,7 +72,7 @@ func (all Transcripts) Result(files []string, labelled map[string]trial.Hits) tr
 		shared := trial.Hits{}
 		shared.Merge(labelled[""])
 		for _, seen := range all {
-			result.TimedOut = result.TimedOut || seen.Expired
+			result.TimedOut, result.Reused = result.TimedOut || seen.Expired, result.Reused || seen.Reused
 			if file := seen.files[name]; file != nil {
 				shared.Merge(seen.shared)
 				shared.Merge(file.shared)

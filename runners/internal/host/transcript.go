@@ -25,6 +25,8 @@ type Transcript struct {
 	// Done is set if the shim said so, and Expired if a limit passed. Unless it was done, Exit is how the process ended.
 	Done, Expired bool
 	Exit          proc.Exit
+	// Reused is set if a file ran in a worker that had run another.
+	Reused bool
 	// Output is what the process printed during the job, apart from the stream of events.
 	Output string
 	// Lost is the end that was made up for the attempt under way when the process ended, if there was one.
@@ -62,6 +64,8 @@ func (t *Transcript) add(next Event) {
 	switch {
 	case next.Type == "done":
 		t.Done, t.spent = true, next.Spent
+	case next.Type == "reused":
+		t.Reused = true
 	case next.Type == "list":
 		t.Listed = next.Files
 	case next.Type == "fatal":

@@ -25,6 +25,7 @@ func (s *session) Run(ctx context.Context, run trial.Run) (trial.Result, error) 
 		return trial.Result{}, err
 	}
 	defer folder.Close()
+	run.Reuse = run.Reuse && s.mayReuse(run.Files)
 	var all host.Transcripts
 	for _, each := range s.suites {
 		seen, err := each.run(ctx, run, each.batches(run.Files, owners), folder.Path)
@@ -52,7 +53,7 @@ func (s *suite) run(ctx context.Context, run trial.Run, batches [][]string, fold
 		usual[test] = duration.Milliseconds()
 	}
 	perform := func(work host.Job, _ host.Transcripts) (*host.Transcript, error) {
-		seen, err := s.perform(ctx, job{Job: work, Workers: workers, Mutant: run.Mutant, Usual: usual})
+		seen, err := s.perform(ctx, job{Job: work, Workers: workers, Reuse: run.Reuse, Mutant: run.Mutant, Usual: usual})
 		if err == nil && seen.NeverStarted() && run.Mutant.Guard == 0 && s.tool != deno { // which resolves a file's imports before it starts
 			err = s.failure(seen)
 		}
@@ -68,29 +69,4 @@ func (s *suite) run(ctx context.Context, run trial.Run, batches [][]string, fold
 	}
 	err := group.Wait()
 	return slices.Concat(seen...), err
-}
-
-// Abilities implements trial.Session.
-func (s *session) Abilities() trial.Abilities { return trial.Abilities{Rerun: s.Rerun} }
-
-// Rerun loads each file once, and its shim repeats the tests that are asked for.
-func (s *session) Rerun(ctx context.Context, reruns []trial.Rerun) ([][]trial.Outcome, error) {
-	owners, err := s.list(ctx)
-	if err != nil {
-		return nil, err
-	}
-	folder, err := trial.OpenFolder(s.suites[0].workspace.State, trial.Run{Alone: true})
-	if err != nil {
-		return nil, err
-	}
-	defer folder.Close()
-	var batches [][]string
-	for _, each := range s.suites {
-		batches = append(batches, each.batches(host.FilesOf(reruns), owners)...)
-	}
-	return host.RerunTogether(reruns, batches, func(work host.Job) (*host.Transcript, map[string]trial.Hits, error) {
-		work.Folder = folder.Path
-		seen, err := owners[work.Files[0]].perform(ctx, job{Job: work, Workers: 1})
-		return seen, nil, err
-	})
 }

@@ -35,6 +35,8 @@ type session struct {
 
 	listing sync.Mutex
 	owners  map[string]*suite
+	// spoilt counts, by test file, the controls that failed in a reused worker.
+	spoilt map[string]int
 }
 
 // Start implements trial.Runner.
@@ -58,7 +60,7 @@ func (t *tool) Start(ctx context.Context, workspace trial.Workspace, dir string)
 	if base.scripted = len(commands) > 0; !base.scripted {
 		commands = []script.Command{{Dir: "."}}
 	}
-	opened := &session{}
+	opened := &session{spoilt: map[string]int{}}
 	for _, command := range commands {
 		each := base
 		each.dir, each.args, each.nodeFlags, each.env = path.Join(dir, command.Dir), command.Args, command.NodeFlags, command.Env

@@ -41,6 +41,7 @@ type job struct {
 	Guards  string           `json:"guards"`
 	Module  string           `json:"module"`
 	Args    []string         `json:"args"`
+	Reuse   bool             `json:"reuse"`
 	Workers int              `json:"workers"`
 	Mutant  trial.Mutant     `json:"mutant"`
 	Usual   map[string]int64 `json:"usual,omitempty"`

@@ -26,6 +26,7 @@ let disk;
  * @property {number} workers how many files may run at once
  * @property {Mutant} mutant is on from the start
  * @property {Record<string, number>} [usual] how many milliseconds each slow test takes with no mutant
+ * @property {boolean} [reuse] the files may run in a worker that has run others
  * @property {boolean} [last] the process gets no other job
  * @property {string[]} [skip] tests to leave out
  * @property {Rerun[]} [reruns] if present, run only these tests, once for each mutant
@@ -86,6 +87,11 @@ function print(text) {
   }
 }
 
+/** @param {number} descriptor */
+function isOwnDescriptor(descriptor) {
+  return [...descriptors.values()].includes(descriptor);
+}
+
 /**
  * @param {Job} job
  * @param {string} file an absolute path
@@ -123,4 +129,4 @@ async function serve(start) {
   }
 }
 
-module.exports = { currentJob, emit, emitList, guardsOf, nameOf, nextJob, serve };
+module.exports = { currentJob, emit, emitList, guardsOf, isOwnDescriptor, nameOf, nextJob, serve };

@@ -1,10 +1,10 @@
 // Keeps Vitest and its Vite server loaded, and runs jobs in them.
 import { realpathSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import nodeModule, { createRequire } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { emit, emitList, nameOf, serve } from './job.cjs';
-import { prewarmWorker } from './vitest-prewarm.mjs';
+import { Workers } from './vitest-resident.mjs';
 
 /** @typedef {import('./job.cjs').Job} Job */
 
@@ -59,31 +59,30 @@ function byFile(found) {
  */
 function configure(config, job, ownWorkers) {
   const workers = Math.min(job.workers, ownWorkers);
-  // Repeats share a worker, which the runner resets between files: starting one costs more than most files do.
-  Object.assign(config, { runner: RUNNER, isolate: !job.reruns, includeTaskLocation: !job.reruns, bail: 0 });
+  Object.assign(config, { runner: RUNNER, isolate: true, includeTaskLocation: !job.reruns, bail: 0 });
   Object.assign(config, { maxWorkers: workers, minWorkers: 1, fileParallelism: workers > 1 });
   config.sequence.shuffle = false;
 }
 
 serve(async (first) => {
-  let running = first;
-  prewarmWorker(() => running);
   Object.assign(process.env, { TEST: 'true', VITEST: 'true', NODE_ENV: process.env.NODE_ENV ?? 'test' });
   process.env.GUTCHECK_VITEST = JSON.stringify([entryPoint(first.module, '.'), entryPoint(first.module, './runners')]);
   const { vitest, found } = await createVitest(first);
   const specifications = byFile(found);
   const configs = [vitest.config, ...vitest.projects.map((/** @type {any} */ project) => project.config)];
   const ownWorkers = Math.min(...configs.map((config) => (config.fileParallelism === false ? 1 : Number(config.maxWorkers) || Infinity)));
+  // Vitest undoes a global set-up only when it closes, and another process may need the same port or database.
+  const hasGlobalSetup = configs.some((config) => config.globalSetup?.length > 0);
+  const workers = new Workers(specifications, (wanted) => (vitest.runTestSpecifications ?? vitest.runFiles).call(vitest, wanted, false));
   return async (job) => {
-    running = job;
     if (job.list) return emitList(job, [...specifications.keys()]);
     for (const config of configs) configure(config, job, ownWorkers);
-    const wanted = [...specifications].filter(([file]) => job.files.includes(nameOf(job, file)));
-    await (vitest.runTestSpecifications ?? vitest.runFiles).call(vitest, wanted.map(([, specification]) => specification), false);
+    const wanted = [...specifications.keys()].filter((file) => job.files.includes(nameOf(job, file)));
+    const mayStay = !job.last && !hasGlobalSetup;
+    await (job.reuse && mayStay ? workers.runInTurn(wanted, () => emit(job, { type: 'reused' })) : workers.runApart(wanted, mayStay));
+    /** @type {any} */ (nodeModule).flushCompileCache?.();
     const [error] = vitest.state.getUnhandledErrors();
     if (error) emit(job, { type: 'fatal', message: [error.message, error.cause?.message].join('\n') });
-    // Vitest undoes a global set-up only when it closes, and another process may need the same port or database.
-    const hasGlobalSetup = configs.some((config) => config.globalSetup?.length > 0);
     if (hasGlobalSetup) await vitest.close();
     return hasGlobalSetup;
   };

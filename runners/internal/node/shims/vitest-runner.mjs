@@ -5,6 +5,7 @@ const require = createRequire(import.meta.url);
 const { endingOf } = /** @type {typeof import('./failure.cjs')} */ (require('./failure.cjs'));
 const { currentJob } = /** @type {typeof import('./job.cjs')} */ (require('./job.cjs'));
 const { Recorder } = /** @type {typeof import('./recorder.cjs')} */ (require('./recorder.cjs'));
+const { Stay } = /** @type {typeof import('./vitest-stay.cjs')} */ (require('./vitest-stay.cjs'));
 
 /** @typedef {import('./recorder.cjs').Attempt} Attempt */
 
@@ -34,19 +35,33 @@ export default class RecordingRunner extends TestRunner {
   /** @type {Map<any, Attempt[]>} */
   #attempts = new Map();
   #latest = /** @type {any} */ (undefined);
+  #stay;
 
   /** @param {any} config */
   constructor(config) {
     super(config);
     config.snapshotOptions.updateSnapshot = 'none';
-    // In a worker that is shared, this makes Vitest reset modules and mocks before each file.
+    // In a worker that stays, this makes Vitest reset modules and mocks before each file.
     config.isolate = true;
+    for (const pool of Object.values(config.poolOptions ?? {})) Object.assign(pool ?? {}, { isolate: true });
+    this.#stay = new Stay(vitest.vi, config);
   }
 
   /** @param {string[]} files */
   onBeforeCollect(files) {
+    this.#stay.beforeFile();
+    this.#attempts.clear();
     this.#recorder = new Recorder(currentJob(), files[0], globalThis, { isLoading });
     return super.onBeforeCollect?.(files);
+  }
+
+  /**
+   * @param {string} file
+   * @param {string} source
+   */
+  importFile(file, source) {
+    if (source === 'collect') this.#stay.beforeCollecting();
+    return super.importFile(file, source);
   }
 
   /** @param {any[]} files */
@@ -95,7 +110,9 @@ export default class RecordingRunner extends TestRunner {
 
   /** @param {any} test */
   onAfterRunTask(test) {
-    this.#recorder.end(endingOfTest(test));
+    const ending = endingOfTest(test);
+    this.#stay.isFit &&= ending.status !== 'timeout';
+    this.#recorder.end(ending);
     // Vitest would map the stack of each of a rerun's many failures to its source, and nobody reads those.
     if (this.#recorder.repeating) test.result.errors &&= [];
     return super.onAfterRunTask?.(test);
@@ -118,8 +135,9 @@ export default class RecordingRunner extends TestRunner {
   }
 
   /** @param {any[]} files */
-  onAfterRunFiles(files) {
+  async onAfterRunFiles(files) {
     this.#recorder.finish();
-    return super.onAfterRunFiles?.(files);
+    await super.onAfterRunFiles?.(files);
+    this.#stay.afterFile(files[0].filepath);
   }
 }

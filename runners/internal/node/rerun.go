@@ -1,0 +1,66 @@
+package node
+
+import (
+	"context"
+	"slices"
+
+	"gutcheck/internal/trial"
+	"gutcheck/runners/internal/host"
+)
+
+// mostSpoilt is how often a reused worker may fail a file. Once may be a mutant's doing.
+const mostSpoilt = 2
+
+// Abilities implements trial.Session.
+func (s *session) Abilities() trial.Abilities { return trial.Abilities{Rerun: s.Rerun} }
+
+// Rerun loads each file once, and its shim repeats the tests that are asked for. Those whose control fails in a
+// worker that was reused get a new one.
+func (s *session) Rerun(ctx context.Context, reruns []trial.Rerun) ([][]trial.Outcome, error) {
+	outcomes, reused, err := s.rerun(ctx, reruns, s.mayReuse(host.FilesOf(reruns)))
+	if err != nil || !reused {
+		return outcomes, err
+	}
+	var positions []int
+	var spoilt []trial.Rerun
+	for i, rerun := range reruns {
+		if len(rerun.Mutants) > 0 && (len(outcomes[i]) == 0 || (rerun.Mutants[0].Guard == 0 && outcomes[i][0].Status != trial.Passed)) {
+			positions, spoilt = append(positions, i), append(spoilt, rerun)
+		}
+	}
+	for _, file := range host.FilesOf(spoilt) {
+		s.spoilt[file]++
+	}
+	again, _, err := s.rerun(ctx, spoilt, false)
+	for i, own := range again {
+		outcomes[positions[i]] = own
+	}
+	return outcomes, err
+}
+
+func (s *session) mayReuse(files []string) bool {
+	return !slices.ContainsFunc(files, func(file string) bool { return s.spoilt[file] >= mostSpoilt })
+}
+
+func (s *session) rerun(ctx context.Context, reruns []trial.Rerun, reuse bool) (outcomes [][]trial.Outcome, reused bool, err error) {
+	owners, err := s.list(ctx)
+	if err != nil || len(reruns) == 0 {
+		return nil, false, err
+	}
+	folder, err := trial.OpenFolder(s.suites[0].workspace.State, trial.Run{Alone: true})
+	if err != nil {
+		return nil, false, err
+	}
+	defer folder.Close()
+	var batches [][]string
+	for _, each := range s.suites {
+		batches = append(batches, each.batches(host.FilesOf(reruns), owners)...)
+	}
+	outcomes, err = host.RerunTogether(reruns, batches, func(work host.Job) (*host.Transcript, map[string]trial.Hits, error) {
+		work.Folder = folder.Path
+		seen, err := owners[work.Files[0]].perform(ctx, job{Job: work, Workers: 1, Reuse: reuse})
+		reused = reused || (err == nil && seen.Reused)
+		return seen, nil, err
+	})
+	return outcomes, reused, err
+}

@@ -1,0 +1,106 @@
+// A worker's side of staying between runs: see vitest-desk.cjs. Vitest itself resets the project's modules and mocks.
+'use strict';
+
+const { fstatSync, readdirSync } = require('node:fs');
+const { flushCompileCache } = /** @type {any} */ (require('node:module'));
+const { clearTimeout } = require('node:timers');
+const { isOwnDescriptor } = require('./job.cjs');
+const { liveTimers } = require('./pending.cjs');
+const { Desk } = require('./vitest-desk.cjs');
+const { keepDependencyHooks, rememberGlobals } = require('./vitest-reset.cjs');
+const { prepare } = require('./waiting.cjs');
+
+const LARGEST_HEAP = 1e9;
+const POOLS = ['forks', 'threads'];
+
+/** Counts the open files and sockets, where the system lists them. */
+function countOpen() {
+  const isHeld = (/** @type {number} */ descriptor) => {
+    try {
+      const stats = fstatSync(descriptor);
+      return (stats.isFile() || stats.isSocket()) && !isOwnDescriptor(descriptor);
+    } catch {
+      return false; // that of the listing itself
+    }
+  };
+  return process.platform === 'win32' ? 0 : readdirSync('/dev/fd').map(Number).filter(isHeld).length;
+}
+
+/**
+ * Vitest walks a list of files, and takes up what is added to it meanwhile. Vitest 3 keeps that list to itself.
+ * @param {any[]} given the worker's files
+ * @returns {() => any[] | undefined} the list, once the walk has begun
+ */
+function findWalkedList(given) {
+  const iterate = Array.prototype[Symbol.iterator];
+  /** @type {any[] | undefined} */
+  let walked;
+  Array.prototype[Symbol.iterator] = /** @this {any[]} */ function () {
+    if (this.length === given.length && this[0] === given[0]) walked = this;
+    return iterate.call(this);
+  };
+  return () => {
+    Array.prototype[Symbol.iterator] = iterate;
+    return walked;
+  };
+}
+
+class Stay {
+  #desk = Desk.latest();
+  #findList;
+  /** @type {{ files?: any[], open: number, restore: () => void, hooks: ReturnType<typeof keepDependencyHooks> } | undefined} */
+  #start;
+  /** Cleared once a test may still be running. */
+  isFit;
+
+  /**
+   * @param {any} vi
+   * @param {any} config
+   */
+  constructor(vi, config) {
+    this.vi = vi;
+    this.config = config;
+    this.isFit = POOLS.includes(config.pool) && this.#desk.files < Number.MAX_SAFE_INTEGER && prepare();
+    this.#findList = this.isFit ? findWalkedList(/** @type {any} */ (globalThis).__vitest_worker__.ctx.files) : undefined;
+  }
+
+  /** Call it before each file's set-up. */
+  beforeFile() {
+    if (this.#start) {
+      this.vi.useRealTimers().unstubAllGlobals().unstubAllEnvs();
+      this.#start.restore();
+      this.#start.hooks.keep();
+    } else if (this.#findList) {
+      this.#start = { files: this.#findList(), open: countOpen(), hooks: keepDependencyHooks(), restore: rememberGlobals() };
+    }
+  }
+
+  beforeCollecting() {
+    this.#start?.hooks.add();
+  }
+
+  /** @param {string} file */
+  afterFile(file) {
+    const files = this.#start?.files;
+    // A worker is killed, and would lose what it has compiled.
+    const saveCompiled = () => flushCompileCache?.();
+    if (!this.#desk.finish(file) || !files || !this.#holdsNothing()) return saveCompiled();
+    for (const { handle } of liveTimers()) clearTimeout(handle);
+    const next = this.#desk.awaitOrder(saveCompiled);
+    if (!next) return;
+    this.config.includeTaskLocation = false;
+    files.push(typeof files[0] === 'string' ? next : { filepath: next });
+  }
+
+  /** A port, a lock or a child process would be in the way of the runs that other processes make. */
+  #holdsNothing() {
+    return (
+      this.isFit &&
+      process.memoryUsage().heapUsed < LARGEST_HEAP &&
+      !process.getActiveResourcesInfo().some((name) => /^(TCP|UDP|Process)/.test(name)) &&
+      countOpen() <= (this.#start?.open ?? 0)
+    );
+  }
+}
+
+module.exports = { Stay };
