@@ -45,6 +45,9 @@ type Rerun struct {
 	Limit time.Duration
 }
 
+// SlowReds is the time after which a rerun may stop, at the end of a round, if it has two reds that took so long in all.
+const SlowReds = 1500 * time.Millisecond
+
 // TestID identifies one test as the runner runs it. Key is unique in the file and the same on every run.
 type TestID struct {
 	File string `json:"file"`

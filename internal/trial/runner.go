@@ -78,7 +78,8 @@ type Session interface {
 type Abilities struct {
 	// Rerun is the fast path, or nil. The probe accepts proofs from it, and checks all else through Session.Run.
 	// It takes the reruns one at a time, and returns one Outcome for each of their mutants, in order. It may cut a list
-	// short, or leave it empty, when a control fails, a time limit passes or it cannot rerun that test.
+	// short, or leave it empty, when a control fails, a time limit passes, every mutant has passed, the reds are
+	// slow or it cannot rerun that test.
 	Rerun func(ctx context.Context, reruns []Rerun) ([][]Outcome, error)
 	// RunsEverything marks a session that cannot choose files: it lists one name, which stands for all of them.
 	RunsEverything bool

@@ -37,6 +37,7 @@ func (c *Cover) Rounds(values int) int {
 func (l *Log) noteRerun(e *Entry) {
 	t, test := l.targets[e.Mutants[0].Target], l.testByID[e.Rerun.Test]
 	byValue, reds, controlFailed := map[source.Value][]trial.Outcome{}, 0, false
+	var redTime time.Duration
 	for i, outcome := range e.Outcomes[:min(len(e.Outcomes), len(e.Rerun.Mutants))] {
 		outcome, on := t.fair(outcome), e.Rerun.Mutants[i]
 		if on.Guard == 0 {
@@ -45,7 +46,7 @@ func (l *Log) noteRerun(e *Entry) {
 			byValue[on.Value] = append(byValue[on.Value], outcome)
 		}
 		if t.isRed(outcome) {
-			reds++
+			reds, redTime = reds+1, redTime+outcome.Duration
 		}
 	}
 	test.wavered = test.wavered || controlFailed || len(e.Outcomes) < 2
@@ -55,7 +56,8 @@ func (l *Log) noteRerun(e *Entry) {
 		if controlFailed {
 			o.failsByItself = true
 		} else if runs := byValue[m.Value]; len(runs) > 0 {
-			m.noteReruns(t.coverOf[test], runs, e.Purpose != Screening && reds >= 2, len(e.Mutants))
+			enough := redTime >= trial.SlowReds || len(runs) >= t.coverOf[test].Rounds(len(e.Mutants)) || signature.MatchString(runs[0].Message)
+			m.noteReruns(t.coverOf[test], runs, e.Purpose != Screening && reds >= 2 && enough)
 		}
 		if e.Purpose == Repeat && !o.Steady {
 			m.repeats, o.Repeated = m.repeats+1, true
@@ -68,11 +70,11 @@ func (t *Target) isRed(outcome trial.Outcome) bool {
 	return hit && outcome.Status.Red()
 }
 
-func (m *Mutant) noteReruns(c *Cover, runs []trial.Outcome, mayProve bool, values int) {
+func (m *Mutant) noteReruns(c *Cover, runs []trial.Outcome, mayProve bool) {
 	t, first, o := m.Target, runs[0], m.observation(c.Test)
 	allRed := list.Every(runs, t.isRed)
 	c.wavered = c.wavered || (!allRed && slices.ContainsFunc(runs, t.isRed))
-	steady := mayProve && allRed && (len(runs) >= c.Rounds(values) || signature.MatchString(first.Message))
+	steady := mayProve && allRed
 	if o.Steady || o.flaky || (o.ran && !steady) {
 		return
 	}

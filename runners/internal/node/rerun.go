@@ -14,22 +14,31 @@ const mostSpoilt = 2
 // Abilities implements trial.Session.
 func (s *session) Abilities() trial.Abilities { return trial.Abilities{Rerun: s.Rerun} }
 
-// Rerun loads each file once, and its shim repeats the tests that are asked for. Those whose control fails in a
-// worker that was reused get a new one.
+// Rerun loads each file once, and its shim repeats the tests that are asked for. Those that failed their first
+// control, after other tests had run in that worker, get a new one.
 func (s *session) Rerun(ctx context.Context, reruns []trial.Rerun) ([][]trial.Outcome, error) {
 	outcomes, reused, err := s.rerun(ctx, reruns, s.mayReuse(host.FilesOf(reruns)))
-	if err != nil || !reused {
-		return outcomes, err
+	if err != nil {
+		return nil, err
 	}
 	var positions []int
 	var spoilt []trial.Rerun
+	worked := map[string]bool{}
 	for i, rerun := range reruns {
-		if len(rerun.Mutants) > 0 && (len(outcomes[i]) == 0 || (rerun.Mutants[0].Guard == 0 && outcomes[i][0].Status != trial.Passed)) {
+		if len(outcomes[i]) > 0 && (outcomes[i][0].Status == trial.Passed || rerun.Mutants[0].Guard != 0) {
+			worked[rerun.Test.File] = true
+		}
+	}
+	for i, rerun := range reruns {
+		failed := len(outcomes[i]) > 0 && outcomes[i][0].Status.Red() && rerun.Mutants[0].Guard == 0
+		if (failed && worked[rerun.Test.File]) || (reused && (failed || len(outcomes[i]) == 0)) {
 			positions, spoilt = append(positions, i), append(spoilt, rerun)
 		}
 	}
 	for _, file := range host.FilesOf(spoilt) {
-		s.spoilt[file]++
+		if !worked[file] {
+			s.spoilt[file]++
+		}
 	}
 	again, _, err := s.rerun(ctx, spoilt, false)
 	for i, own := range again {

@@ -64,7 +64,7 @@ func (t *tool) Start(ctx context.Context, workspace trial.Workspace, dir string)
 	for _, command := range commands {
 		each := base
 		each.dir, each.args, each.nodeFlags, each.env = path.Join(dir, command.Dir), command.Args, command.NodeFlags, command.Env
-		each.idle = &host.Pool[*host.Process]{Size: workspace.Jobs}
+		each.idle, each.lane = &host.Pool[*host.Process]{Size: workspace.Jobs}, newLane()
 		opened.suites = append(opened.suites, &each)
 	}
 	for inner, project := range projects {

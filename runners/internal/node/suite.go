@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"gutcheck/internal/proc"
 	"gutcheck/internal/trial"
@@ -31,6 +32,7 @@ type suite struct {
 	idle *host.Pool[*host.Process]
 	// writing is held while a file is added to the shims or the cache.
 	writing *sync.Mutex
+	lane *lane
 }
 
 // job is what a shim is asked to do. shims/job.cjs describes its fields.
@@ -60,7 +62,10 @@ func (s *suite) list(ctx context.Context) ([]string, error) {
 	if s.tool.engine != nil {
 		return s.tool.engine.files(s), nil
 	}
+	started := time.Now()
 	seen, err := s.perform(ctx, job{Job: host.Job{List: true}})
+	// Compiling and loading the first file takes about twice as long again as the runner's own start.
+	s.lane.noteStart(3 * time.Since(started))
 	if err != nil {
 		return nil, err
 	}
@@ -81,6 +86,9 @@ func (s *suite) perform(ctx context.Context, work job) (*host.Transcript, error)
 	work.Guards, work.FreeStart = s.guards, true
 	if s.tool.engine != nil {
 		return s.performInEngine(ctx, work)
+	}
+	if work.Reuse && s.tool.warm {
+		defer s.lane.enter(ctx)()
 	}
 	// A process that is not warm has only listed files, but its preloaded modules ran with no mutant.
 	process, found := s.idle.Take(func(*host.Process) bool { return !work.Last && (s.tool.warm || work.Mutant.Guard == 0) })

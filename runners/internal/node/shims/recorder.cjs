@@ -17,13 +17,31 @@ const now = process.hrtime.bigint;
  * @property {Mutant} [mutant] in a rerun; otherwise the job's is on
  * @property {number} rerun its number, or 0 outside a rerun
  * @property {boolean} [over] it has ended, or its rerun was cut short
+ * @property {{ isGreen: boolean, milliseconds: number }} [result] in a rerun
  */
 
 const LONGEST_KEY = 500;
 // Times and random ids in a title change from run to run, and keys must not.
 const VOLATILE = /\d{10,}|\d{4}-\d\d-\d\dT[\d:.]+|\d\d:\d\d:\d\d|0\.\d{10,}|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|\0/g;
 
+// trial.SlowReds
+const SLOW_REDS_MS = 1500;
+
+/**
+ * Further rounds add nothing once every mutant has passed, or the reds, such as those of a waitFor, were slow.
+ * @param {Attempt[]} attempts those of one rerun
+ */
+function hasSaidEnough(attempts) {
+  const mutated = attempts.filter(({ mutant }) => mutant?.guard);
+  const results = mutated.flatMap(({ result }) => result ?? []);
+  const reds = results.filter(({ isGreen }) => !isGreen);
+  const isRoundOver = results.length > 0 && results.length % new Set(mutated.map(({ mutant }) => `${mutant?.guard} ${mutant?.value}`)).size === 0;
+  return isRoundOver && (reds.length === 0 || (reds.length >= 2 && reds.reduce((sum, red) => sum + red.milliseconds, 0) >= SLOW_REDS_MS));
+}
+
 class Recorder {
+  /** Set once a test may still be running, or a control has failed. */
+  isSpoilt = false;
   /** @type {Map<string, number>} */
   #namesakes = new Map();
   /** @type {Attempt[]} */
@@ -141,15 +159,18 @@ class Recorder {
   /**
    * @param {Attempt} attempt
    * @param {Ending} ending
-   * @param {object} details
+   * @param {{ milliseconds?: number } & Record<string, unknown>} details
    */
   #close(attempt, ending, details) {
     attempt.over = true;
     this.#emit('end', { key: attempt.key, rerun: attempt.rerun, ...ending, ...details });
     const controlFailed = attempt.mutant?.guard === 0 && ending.status !== 'passed';
-    if (this.repeating && (controlFailed || ending.status === 'timeout')) {
-      for (const other of this.#planned) other.over ||= other.rerun === attempt.rerun;
-    }
+    const spoils = controlFailed || ending.status === 'timeout';
+    this.isSpoilt ||= spoils;
+    if (!this.repeating) return;
+    attempt.result = { isGreen: ending.status === 'passed', milliseconds: details.milliseconds ?? 0 };
+    const own = this.#planned.filter(({ rerun }) => rerun === attempt.rerun);
+    if (spoils || hasSaidEnough(own)) for (const other of own) other.over = true;
   }
 
   /** @param {string} name */

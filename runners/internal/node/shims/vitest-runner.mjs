@@ -60,7 +60,7 @@ export default class RecordingRunner extends TestRunner {
    * @param {string} source
    */
   importFile(file, source) {
-    if (source === 'collect') this.#stay.beforeCollecting();
+    this.#stay.beforeImport(source === 'collect');
     return super.importFile(file, source);
   }
 
@@ -110,9 +110,7 @@ export default class RecordingRunner extends TestRunner {
 
   /** @param {any} test */
   onAfterRunTask(test) {
-    const ending = endingOfTest(test);
-    this.#stay.isFit &&= ending.status !== 'timeout';
-    this.#recorder.end(ending);
+    this.#recorder.end(endingOfTest(test));
     // Vitest would map the stack of each of a rerun's many failures to its source, and nobody reads those.
     if (this.#recorder.repeating) test.result.errors &&= [];
     return super.onAfterRunTask?.(test);
@@ -138,6 +136,6 @@ export default class RecordingRunner extends TestRunner {
   async onAfterRunFiles(files) {
     this.#recorder.finish();
     await super.onAfterRunFiles?.(files);
-    this.#stay.afterFile(files[0].filepath);
+    this.#stay.afterFile(files[0].filepath, this.#recorder.isSpoilt);
   }
 }

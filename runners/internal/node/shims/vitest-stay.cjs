@@ -50,8 +50,6 @@ class Stay {
   #findList;
   /** @type {{ files?: any[], open: number, restore: () => void, hooks: ReturnType<typeof keepDependencyHooks> } | undefined} */
   #start;
-  /** Cleared once a test may still be running. */
-  isFit;
 
   /**
    * @param {any} vi
@@ -60,31 +58,32 @@ class Stay {
   constructor(vi, config) {
     this.vi = vi;
     this.config = config;
-    this.isFit = POOLS.includes(config.pool) && this.#desk.files < Number.MAX_SAFE_INTEGER && prepare();
-    this.#findList = this.isFit ? findWalkedList(/** @type {any} */ (globalThis).__vitest_worker__.ctx.files) : undefined;
+    const mayStay = POOLS.includes(config.pool) && this.#desk.files < Number.MAX_SAFE_INTEGER && prepare();
+    this.#findList = mayStay ? findWalkedList(/** @type {any} */ (globalThis).__vitest_worker__.ctx.files) : undefined;
   }
 
-  /** Call it before each file's set-up. */
   beforeFile() {
-    if (this.#start) {
-      this.vi.useRealTimers().unstubAllGlobals().unstubAllEnvs();
-      this.#start.restore();
-      this.#start.hooks.keep();
-    } else if (this.#findList) {
-      this.#start = { files: this.#findList(), open: countOpen(), hooks: keepDependencyHooks(), restore: rememberGlobals() };
-    }
+    if (!this.#start) return;
+    this.vi.useRealTimers().unstubAllGlobals().unstubAllEnvs();
+    this.#start.restore();
+    this.#start.hooks.keep();
   }
 
-  beforeCollecting() {
-    this.#start?.hooks.add();
+  /** @param {boolean} isTestFile it is not a set-up file */
+  beforeImport(isTestFile) {
+    if (this.#findList) this.#start ??= { files: this.#findList(), open: countOpen(), hooks: keepDependencyHooks(), restore: rememberGlobals() };
+    if (isTestFile) this.#start?.hooks.add();
   }
 
-  /** @param {string} file */
-  afterFile(file) {
+  /**
+   * @param {string} file
+   * @param {boolean} isSpoilt
+   */
+  afterFile(file, isSpoilt) {
     const files = this.#start?.files;
     // A worker is killed, and would lose what it has compiled.
     const saveCompiled = () => flushCompileCache?.();
-    if (!this.#desk.finish(file) || !files || !this.#holdsNothing()) return saveCompiled();
+    if (!this.#desk.finish(file) || !files || isSpoilt || !this.#holdsNothing()) return saveCompiled();
     for (const { handle } of liveTimers()) clearTimeout(handle);
     const next = this.#desk.awaitOrder(saveCompiled);
     if (!next) return;
@@ -95,7 +94,6 @@ class Stay {
   /** A port, a lock or a child process would be in the way of the runs that other processes make. */
   #holdsNothing() {
     return (
-      this.isFit &&
       process.memoryUsage().heapUsed < LARGEST_HEAP &&
       !process.getActiveResourcesInfo().some((name) => /^(TCP|UDP|Process)/.test(name)) &&
       countOpen() <= (this.#start?.open ?? 0)
