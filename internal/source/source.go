@@ -137,7 +137,9 @@ type Test struct {
 type Links struct {
 	Files []string // files of the repository
 	// Open is set when it may run project code by another way: an unresolved import, a child process, reflection.
-	Open    bool
+	Open bool
+	// Exact is set in a language with no globals that span files, where naming a function is no way to reach it.
+	Exact   bool
 	Aliases []Alias
 }
 

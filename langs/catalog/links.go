@@ -25,6 +25,9 @@ func (c *Catalog) Loads(path string) (files map[string]bool, open bool) {
 	return c.loadsUntil(path, "")
 }
 
+// LinksAreExact reports whether a file can reach only what it loads, unless it is open.
+func (c *Catalog) LinksAreExact(path string) bool { return c.links(path).Exact }
+
 // LoadsFile reports whether path loads one file. It reads no further once it has found it.
 func (c *Catalog) LoadsFile(path, wanted string) bool {
 	files, _ := c.loadsUntil(path, wanted)

@@ -23,7 +23,7 @@ var launchers = []string{
 // Links gives the other files of the package, and the production files of each package that the file imports.
 func (Language) Links(tree *source.Tree, name string) source.Links {
 	home := folderOf(tree, path.Dir(name))
-	links := source.Links{Files: slices.Clone(home.production)}
+	links := source.Links{Files: slices.Clone(home.production), Exact: true}
 	if strings.HasSuffix(name, "_test.go") {
 		links.Files = append(links.Files, home.tests...)
 	}

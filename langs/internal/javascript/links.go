@@ -22,20 +22,34 @@ var (
 		compile(`import(?:\s*\(\s*(?:[^'"\s)]|'[^'\n]*'\s*\+|"[^"\n]*"\s*\+)|\.meta\.glob)`),
 	}
 	// These run code that no import names.
-	launchers = strings.Fields("child_process worker_threads cluster vm execa cross-spawn tinyexec nano-spawn zx shelljs " +
-		"cli-testing-library piscina tinypool workerpool fastify-cli bun")
 	engineLaunchers = []string{"Bun.spawn", "Bun.$", "Deno.Command"}
+	launchers       = strings.Fields("worker_threads cluster vm cli-testing-library piscina tinypool workerpool fastify-cli")
+	// These start any program. Production code mostly starts others' programs with them, such as git.
+	spawners     = strings.Fields("child_process execa cross-spawn tinyexec nano-spawn zx shelljs bun")
+	startsScript = compile("execPath|process\\.argv|\\bfork\\b|execaNode|\\.sh\\b|['\"`](node|tsx|ts-node|bunx?|deno|npm|npx|pnpm|yarn)['\"`\\s]")
+	namesNode    = compile("execPath|['\"`]node\\s")
 )
+
+// mayLaunch reports whether a file may run project code through a module that it imports.
+func mayLaunch(specifier, text string, isTest bool) bool {
+	name := strings.TrimPrefix(specifier, "node:")
+	if !slices.Contains(spawners, name) {
+		return slices.Contains(launchers, name)
+	}
+	isMocked := strings.Contains(text, "mock('"+specifier+"'") || strings.Contains(text, `mock("`+specifier+`"`)
+	return (isTest && !isMocked) || startsScript().MatchString(text)
+}
 
 // Links implements source.Language.
 func (l Language) Links(tree *source.Tree, path string) source.Links {
-	text := string(tree.Read(path))
-	var links source.Links
+	text, isTest := string(tree.Read(path)), l.Role(path) == source.TestCode
+	// A test may hand production code the command to start.
+	links := source.Links{Open: isTest && (strings.Contains(text, "execPath") || strings.Contains(text, "node ")) && namesNode().MatchString(text)}
 	for _, pattern := range loads {
 		for _, match := range pattern().FindAllStringSubmatch(text, -1) {
 			target, isKnown := resolve(tree, path, match[1])
 			links.Files = append(links.Files, target)
-			links.Open = links.Open || !isKnown || slices.Contains(launchers, strings.TrimPrefix(match[1], "node:"))
+			links.Open = links.Open || !isKnown || mayLaunch(match[1], text, isTest)
 		}
 	}
 	for _, match := range mentions().FindAllStringSubmatch(text, -1) {
@@ -54,7 +68,7 @@ func (l Language) Links(tree *source.Tree, path string) source.Links {
 	links.Open = links.Open || slices.ContainsFunc(computedLoads, func(pattern lazyRegexp) bool { return pattern().MatchString(text) })
 	links.Open = links.Open || slices.ContainsFunc(engineLaunchers, func(name string) bool { return strings.Contains(text, name) })
 	// A test that loads nothing of the project gets it from a set-up file.
-	links.Open = links.Open || (len(links.Files) == 0 && l.Role(path) == source.TestCode)
+	links.Open = links.Open || (len(links.Files) == 0 && isTest)
 	links.Aliases = aliases(tree, path, text)
 	return links
 }

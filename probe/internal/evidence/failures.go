@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gutcheck/internal/trial"
+	"gutcheck/probe/internal/plan"
 )
 
 // mostBaselines bounds the tries of a file whose tests fail with the guards and pass without.
@@ -30,6 +31,16 @@ func (l *Log) WantsRetry(f *File) bool {
 		return f.Broken != "" || len(f.Refused) > 0 || f.anyRed(func(t *Test) bool { return len(t.Hits) > 0 || t.Changed || l.Plan.Settings.Regressions })
 	}
 	return f.Runs < mostBaselines && f.anyRed((*Test).PassesUnguarded)
+}
+
+// WantsPredecessors reports whether it matters enough that a file's failing tests may pass only after other files: they
+// would be reported, or may be what catches a function.
+func (l *Log) WantsPredecessors(f *File) bool {
+	mayCatch := func(c *Cover) bool {
+		return c.Target.Role != plan.Called && !c.Target.IsOldCode() && c.Target.WantsTests()
+	}
+	return f.Runs == 1 && len(f.Refused) == 0 && (f.Broken != "" || l.Plan.Settings.Regressions ||
+		f.anyRed(func(t *Test) bool { return t.Changed || slices.ContainsFunc(t.covers, mayCatch) }))
 }
 
 // WantsUnguarded reports whether a file's failures must yet be seen with no guards, so that no test is blamed for those.

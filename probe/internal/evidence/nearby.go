@@ -1,13 +1,19 @@
 package evidence
 
 import (
+	"maps"
 	"path"
+	"slices"
 
 	"gutcheck/probe/internal/plan"
 )
 
-// mostNearby is how many unchanged test files, or builds of them, are run to judge an edit.
-const mostNearby = 4
+const (
+	// mostNearby is how many unchanged test files, or builds of them, are run to judge an edit.
+	mostNearby = 4
+	// mostLoaded is how many of the project's files a test may load, if it is to run for that and does not name the function.
+	mostLoaded = 25
+)
 
 // staysNearby reports whether the target only asks about the edit to a function that is known to be tested. Unchanged
 // tests far from it seldom bear on that, and in an application there are hundreds.
@@ -17,7 +23,7 @@ func (t *Target) staysNearby() bool {
 		function != nil && function.Any((*Cover).Passes)
 }
 
-// farFiles returns the candidates that are left out: none if they are few, and otherwise all but the nearest that name
+// farFiles returns the candidates that are left out: none if they are few and light, and otherwise all but the nearest that name
 // the function, and those that are built with these or with a changed test. It does not depend on what has run.
 func (t *Target) farFiles() map[string]bool {
 	l, built, far := t.log, map[string]bool{}, map[string]bool{}
@@ -40,10 +46,11 @@ func (t *Target) farFiles() map[string]bool {
 	for file := range far {
 		built[l.buildOf(file)] = true
 	}
-	if len(built) <= changed+mostNearby {
-		return nil
+	isHeavy := func(file string) bool { loaded, _ := l.Plan.Catalog.Loads(file); return len(loaded) > mostLoaded }
+	if len(built) > changed+mostNearby || slices.ContainsFunc(slices.Collect(maps.Keys(far)), isHeavy) {
+		return far
 	}
-	return far
+	return nil
 }
 
 // buildOf names what has to be built or loaded to run a test file.

@@ -70,10 +70,12 @@ func (t *Target) isRed(outcome trial.Outcome) bool {
 	return hit && outcome.Status.Red()
 }
 
+func isGreen(outcome trial.Outcome) bool { return outcome.Status == trial.Passed }
+
 func (m *Mutant) noteReruns(c *Cover, runs []trial.Outcome, mayProve bool) {
 	t, first, o := m.Target, runs[0], m.observation(c.Test)
 	allRed := list.Every(runs, t.isRed)
-	c.wavered = c.wavered || (!allRed && slices.ContainsFunc(runs, t.isRed))
+	c.wavered = c.wavered || (slices.ContainsFunc(runs, t.isRed) && slices.ContainsFunc(runs, isGreen))
 	steady := mayProve && allRed
 	if o.Steady || o.flaky || (o.ran && !steady) {
 		return

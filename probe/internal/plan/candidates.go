@@ -85,9 +85,19 @@ func (p *Plan) shows(wanted Sign, file string, d catalog.Definition) bool {
 		// An import of a deleted file leads nowhere, so its name must do.
 		return p.Loads(file, home) || (!p.Catalog.Tree.Has(home) && p.Catalog.Mentions(file, baseName(home)))
 	case MayReachUnseen:
-		return p.loadsOf(file).open || p.Names(file, d)
+		return p.loadsOf(file).open || p.mayUseAsGlobal(file, d)
 	}
 	return true
+}
+
+// mayUseAsGlobal reports whether a test file that does not load a function may get it from a set-up file. The name of
+// a method or an inner function alone, such as get or onClose, is in too many files to say so.
+func (p *Plan) mayUseAsGlobal(file string, d catalog.Definition) bool {
+	outer, _, isInner := strings.Cut(d.Function.Qualified, ".")
+	mentionsOuter := func() bool {
+		return p.Catalog.Mentions(file, outer) || p.Catalog.Mentions(file, strings.ToLower(outer))
+	}
+	return !p.Catalog.LinksAreExact(file) && p.Names(file, d) && (!isInner || stem(file) == stem(d.Document.Path) || mentionsOuter())
 }
 
 // Names reports whether a test file names a function, or is named for its file.

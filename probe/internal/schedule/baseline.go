@@ -75,7 +75,7 @@ func (s scheduler) retryFailures() requests {
 	var wanted requests
 	for _, file := range list.Filter(s.log.Files(), s.log.WantsRetry) {
 		retry := s.byProject(evidence.Request{Kind: evidence.Baseline, Careful: true}, []evidence.Unit{file.Unit})[0]
-		if file.Runs == 1 && len(file.Refused) == 0 {
+		if s.log.WantsPredecessors(file) {
 			retry.After = s.log.Predecessors(file.Unit)
 		}
 		retry.Run.Fresh, retry.Run.Limit = true, retry.Run.Limit+time.Minute

@@ -142,7 +142,7 @@ func checkRerun(t *testing.T, opened *session, tests map[string]trial.TestResult
 	}{
 		{"spins when gutted", guardDouble, "passed timeout"},
 		{"doubles", guardDouble, "passed failed passed failed"},
-		{"doubles", guardAtLoad, "passed passed passed passed"},
+		{"doubles", guardAtLoad, "passed passed"},
 		{"starts a child", guardInChild, "passed failed passed failed"},
 		{"matches a snapshot", guardDouble, "passed failed passed failed"},
 		{"needs its hook", guardDouble, "passed crashed passed crashed"},

@@ -36,7 +36,7 @@ function findWalkedList(given) {
   /** @type {any[] | undefined} */
   let walked;
   Array.prototype[Symbol.iterator] = /** @this {any[]} */ function () {
-    if (this.length === given.length && this[0] === given[0]) walked = this;
+    if (this.length === given.length && this[0] === given[0]) walked ??= this;
     return iterate.call(this);
   };
   return () => {

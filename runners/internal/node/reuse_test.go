@@ -1,0 +1,81 @@
+package node
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"gutcheck/internal/trial"
+)
+
+// A module in a folder called node_modules is loaded once for each worker, as any dependency is.
+const reusedProject = `
+-- package.json --
+{}
+-- vitest.config.mjs --
+export default { test: { globals: true } };
+-- deps/node_modules/tidy/index.cjs --
+exports.page = [];
+exports.models = [];
+afterEach(() => { exports.page.length = 0; });
+-- src/count.js --
+export const seen = [];
+-- clean.test.js --
+import tidy from './deps/node_modules/tidy/index.cjs';
+import { seen } from './src/count.js';
+const found = [seen.length, globalThis.cached, process.env.LEFT, vi.isFakeTimers()];
+test('starts clean', () => {
+  expect([...found, tidy.page.length]).toEqual([0, undefined, undefined, false, 0]);
+  seen.push(1); tidy.page.push(1); globalThis.cached = process.env.LEFT = 'x';
+  setInterval(() => tidy.page.push(2), 3000);
+});
+afterAll(() => { vi.useFakeTimers(); });
+-- once.test.js --
+import tidy from './deps/node_modules/tidy/index.cjs';
+if (tidy.models.push('user') > 1) throw new Error('cannot overwrite a model');
+test('loads once', () => {});
+-- holds.test.js --
+import { openSync } from 'node:fs';
+test('keeps a file open', () => { openSync('package.json'); });
+-- slow.test.js --
+import { double } from './src/lib.cjs';
+test('waits', () => vi.waitFor(() => expect(double(1)).toBe(2), { timeout: 800 }));
+test('ignores it', () => { double(1); });
+-- src/lib.cjs --
+function double(x) { return x * 2; }
+module.exports = { double };
+`
+
+func TestVitestReusesItsLastWorker(t *testing.T) {
+	opened, _ := open(t, vitest, reusedProject)
+	run := func(file string, reuse bool) trial.Result {
+		result, err := opened.Run(t.Context(), trial.Run{Files: []string{file}, Alone: true, Reuse: reuse})
+		require.NoError(t, err)
+		require.NotEmpty(t, result.Tests, result.Broken)
+		require.Equal(t, trial.Passed, result.Tests[0].Status, result.Tests[0].Message)
+		return result
+	}
+	rerun := func(test trial.TestResult, mutants ...trial.Mutant) string {
+		outcomes, err := opened.Rerun(t.Context(), []trial.Rerun{{Test: test.ID, Mutants: mutants}})
+		require.NoError(t, err)
+		return statuses(outcomes[0])
+	}
+	var control trial.Mutant
+
+	clean := run("clean.test.js", false).Tests[0]
+	assert.True(t, run("clean.test.js", true).Reused)
+	assert.Equal(t, "passed passed", rerun(clean, control, control), "the dependency's hook still cleans up")
+	assert.Empty(t, opened.spoilt)
+	assert.False(t, run("clean.test.js", false).Reused)
+
+	assert.Equal(t, "passed", rerun(run("once.test.js", false).Tests[0], control), "a new worker takes over")
+
+	run("holds.test.js", false)
+	assert.False(t, run("holds.test.js", true).Reused)
+
+	slow, wrong := byName(run("slow.test.js", false)), gutted(guardDouble)
+	rounds := []trial.Mutant{control, wrong, control, wrong, control, wrong}
+	assert.Equal(t, "passed passed", rerun(slow["ignores it"], rounds...), "a green ends the rounds")
+	assert.Equal(t, "passed failed passed failed", rerun(slow["waits"], rounds...), "so do slow reds")
+}
