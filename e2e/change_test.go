@@ -46,6 +46,7 @@ func TestTheGateNamesWhatHoldsNoTask(t *testing.T) {
 	s := newShop(t)
 	s.want(0, "gate", "open")
 	s.fixTax(readsTheFix + switchedOff)
+	s.Write("tax.mjs", "export function tax(net) {\n  console.debug(net);\n  return net / 5;\n}\n") // no input shows that
 	assert.Regexp(t, `(?s)^gutcheck: done. 2 new tests: 1 idle, 1 skipped\..*old body of tax \(tax.mjs:1\): fine for a refactoring.*`+
 		`Idle.*rounds \(round.test.mjs:5\).*Skipped.*refunds \(round.test.mjs:6\)`, s.want(0, "gate", "check", "--format", "text"))
 }

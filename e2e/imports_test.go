@@ -19,7 +19,7 @@ import (
 // flow lists the folders in the order in which they may be imported: each only by itself and by those after it.
 var flow = []string{
 	"internal", "langs", "runners", "probe/result",
-	"probe/internal/oracle", "probe/internal/scope", "probe/internal/plan", "probe/internal/evidence", "probe/internal/simulated",
+	"probe/internal/oracle", "probe/internal/scope", "probe/internal/plan", "probe/internal/difference", "probe/internal/evidence", "probe/internal/simulated",
 	"probe/internal/schedule", "probe/internal/lab", "probe/internal/judge", "probe/internal/explain",
 	"probe", "selfcheck", "features", "hooks", "cmd", "packaging", "e2e",
 }

@@ -13,6 +13,9 @@ type (
 	Settlement     = result.Settlement
 	SettlementKind = result.SettlementKind
 	Change         = result.Change
+	Contrast       = result.Contrast
+	Difference     = result.Difference
+	Comparison     = result.Comparison
 	Status         = result.Status
 	Evidence       = result.Evidence
 	Test           = result.Test

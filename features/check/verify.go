@@ -84,7 +84,7 @@ func verifyFunction(result probe.Report, id string) (Verification, error) {
 	}
 	change := result.Changes[at]
 	switch by, named := catcher(change, func(probe.Test) bool { return true }); {
-	case change.Status == probe.Proven && (change.Unpinned() || len(change.UnrunLines) > 0):
+	case change.Status == probe.Proven && (change.Unpinned() && !change.Agreed() || len(change.UnrunLines) > 0):
 	case change.Status == probe.Proven && change.PinnedBy != nil:
 		return fixed(id, "with the old body of "+change.Function, *change.PinnedBy), nil
 	case change.Status == probe.Proven && result.Base != "" && len(result.Failing)+len(result.OtherFailing) > 0: // it may be the one meant to pin it

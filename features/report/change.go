@@ -19,6 +19,7 @@ func editFindings(r probe.Report, change probe.Change) []Finding {
 	}
 	if showsUnpinned(change) {
 		found = append(found, of(UnpinnedChange, verifySince(r, change.ID)))
+		found[0].addContrast(change.Contrast)
 	}
 	if len(change.UnrunLines) > 0 {
 		f := of(UnrunLines, verifySince(r, change.ID))
@@ -43,8 +44,9 @@ func untried(change probe.Change) string {
 }
 
 // showsUnpinned is false where the verdict has said more: that the tests pass whatever the function does.
+// It is also false where both versions agreed on inputs that ran all of the change.
 func showsUnpinned(change probe.Change) bool {
-	return change.Unpinned() && change.Status != probe.Untested && change.Status != probe.Hollow
+	return change.Unpinned() && !change.Agreed() && change.Status != probe.Untested && change.Status != probe.Hollow
 }
 
 // LineRanges words sorted line numbers, as in "lines 3-5, 9".
@@ -77,6 +79,7 @@ func editSentences(r probe.Report) []string {
 	case len(unpinned) > 1:
 		sentences = append(sentences, fmt.Sprintf("No test pins the change to %d of them.", len(unpinned)))
 	}
+	sentences = append(sentences, agreedSentences(r)...)
 	if r.Summary.UnrunLines > 0 {
 		sentences = append(sentences, "No test runs "+text.Count(r.Summary.UnrunLines, "changed line")+".")
 	}
@@ -89,6 +92,8 @@ func oldBodyFact(dir string, change probe.Change) Fact {
 	switch {
 	case change.PinnedBy != nil:
 		fact.Text = "fails " + listTests(dir, []probe.Test{*change.PinnedBy})
+	case change.Agreed():
+		fact.Text = "fails no test, and shows " + change.Comparison.String()
 	case change.Unpinned():
 		fact.Text = "fails no test"
 	case change.ChangePinned != nil:
@@ -100,10 +105,10 @@ func oldBodyFact(dir string, change probe.Change) Fact {
 // earnsTick says that all of the change was checked and found sound. Settling a finding does not earn it.
 func earnsTick(r probe.Report) bool {
 	s := r.Summary
-	gaps := s.Functions - s.Proven + s.Unpinned + s.UnrunLines + len(r.Hollow) + len(r.Failing) + len(r.OtherFailing)
+	gaps := s.Functions - s.Proven + s.UnrunLines + len(r.Hollow) + len(r.Failing) + len(r.OtherFailing)
 	unchecked := r.Unfinished || len(r.Unread)+len(r.Unchecked) > 0 ||
 		slices.ContainsFunc(r.Tests, func(test probe.ChangedTest) bool { return test.Status == probe.TestUnverifiable && !isUntold(r, test) })
 	// With no function changed, only a test that fails on the old code shows that the change is checked.
 	shown := s.Proven > 0 || r.TestSummary.Pins > 0
-	return shown && gaps == 0 && !unchecked
+	return shown && gaps == 0 && !unchecked && !slices.ContainsFunc(r.Changes, showsUnpinned)
 }

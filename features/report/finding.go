@@ -29,6 +29,8 @@ type Finding struct {
 	Advice, Code string
 	// Verify is the command that shows the finding is fixed.
 	Verify string
+	// Differs is set if the message gives an input on which two versions differ.
+	Differs bool
 
 	// tests are those that the finding rests on. Their paths depend on the format.
 	tests []probe.Test
@@ -46,7 +48,7 @@ const (
 // Findings lists a report's problems, worst first and those in the baseline last. Ignored ones are left out.
 func Findings(r probe.Report) []Finding {
 	found := slices.DeleteFunc(allFindings(r), func(f Finding) bool { return f.settledAs(probe.Ignored) })
-	slices.SortStableFunc(found, func(a, b Finding) int { return cmp.Compare(a.rank(), b.rank()) })
+	slices.SortStableFunc(found, func(a, b Finding) int { return cmp.Or(cmp.Compare(a.rank(), b.rank()), differsFirst(a, b)) })
 	return found
 }
 
@@ -170,6 +172,7 @@ func mutantFinding(mutant probe.LineMutant, rule Rule) Finding {
 	if mutant.Missing != "" && rule == SurvivedMutant {
 		f.Advice = "Add the missing case: " + mutant.Missing
 	}
+	f.addContrast(mutant.Contrast)
 	return f
 }
 

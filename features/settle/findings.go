@@ -36,7 +36,7 @@ func items(r *probe.Report) []item {
 	}
 	for i, c := range r.Changes {
 		status := string(c.Status)
-		if c.Status == probe.Proven && (c.Unpinned() || len(c.UnrunLines) > 0) {
+		if c.Status == probe.Proven && (c.Unpinned() && !c.Agreed() || len(c.UnrunLines) > 0) {
 			status = statusUnpinned
 		}
 		proven := status == string(probe.Proven)

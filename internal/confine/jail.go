@@ -85,6 +85,9 @@ func Open(places Places, access Access) (*Jail, error) {
 	return j, nil
 }
 
+// Confines is false where the system cannot, and the user chose to go on without.
+func (j *Jail) Confines() bool { return j.lack == nil }
+
 // SetRebuilt says whether the source in the copy is itself a mutant. Builds are then confined as tests are,
 // since they can run it.
 func (j *Jail) SetRebuilt(rebuilt bool) { j.rebuilt.Store(rebuilt) }

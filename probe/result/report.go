@@ -123,6 +123,8 @@ type Change struct {
 	PinnedBy *Test `json:"pinnedBy,omitempty"`
 	// UntriedFiles counts the unchanged test files, far from it, that were not run for UnrunLines or ChangePinned.
 	UntriedFiles int `json:"untriedFiles,omitempty"`
+	// Contrast is with the old body of an unpinned function.
+	Contrast
 	// IdentitySurvives, with Options.Deep, says whether the tests pass when it returns its first argument.
 	IdentitySurvives *bool `json:"identitySurvives,omitempty"`
 }
@@ -262,6 +264,7 @@ type LineMutant struct {
 	CoveredBy []Test   `json:"coveredBy,omitempty"`
 	Inputs    []string `json:"inputs,omitempty"`
 	Missing   string   `json:"missing,omitempty"`
+	Contrast
 }
 
 // Hung reports whether the mutant is inconclusive because the tests ran under it, and hung or crashed.

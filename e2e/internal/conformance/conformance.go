@@ -79,7 +79,10 @@ func checkCase(t *testing.T, repo *fixture.Repo, flags ...string) {
 	checkWorthless(t, repo.Header["worthless"], report)
 	checkChanges(t, repo.Header["pinned"], report.Changes, pinned)
 	checkChanges(t, repo.Header["unrun"], report.Changes, unrun)
-	checkMutants(t, repo.Header["survivor"], report.Mutants)
+	if len(repo.Header["mutant"]) == 0 {
+		checkMutants(t, repo.Header["survivor"], report.Mutants)
+	}
+	checkMutantRows(t, repo.Header["mutant"], report.Mutants)
 	checkMissingCases(t, repo.Header["missing"], report.Mutants)
 }
 

@@ -51,7 +51,7 @@ func checkChanges(t *testing.T, expected []string, rows []probe.Change, field fu
 	for _, line := range expected {
 		want := words(line)
 		found := list.Map(list.Filter(rows, func(row probe.Change) bool { return row.File == want[0] && row.Function == want[1] }), field)
-		assert.True(t, anyOf(found, strings.Join(want[2:], ",")), "%s, but found %v", line, found)
+		assert.True(t, anyOf(strings.Fields(strings.Join(found, " ")), strings.Join(want[2:], ",")), "%s, but found %v", line, found)
 	}
 }
 
@@ -62,7 +62,30 @@ func pinned(row probe.Change) string {
 	case *row.ChangePinned:
 		return "yes"
 	}
-	return "no"
+	return withContrast("no", row.Contrast)
+}
+
+// withContrast gives the words that a row answers to.
+func withContrast(status string, contrast probe.Contrast) string {
+	if contrast.Difference != nil {
+		return status + " differs"
+	}
+	return status + " " + status + "-alike"
+}
+
+// checkMutantRows holds the line mutants to lines of the form FILE LINE KIND STATUS.
+func checkMutantRows(t *testing.T, expected []string, rows []probe.LineMutant) {
+	t.Helper()
+	for _, line := range expected {
+		want := words(line)
+		var found []string
+		for _, row := range rows {
+			if row.File == want[0] && strconv.Itoa(row.Line) == want[1] && row.Kind == want[2] {
+				found = append(found, strings.Fields(withContrast(string(row.Status), row.Contrast))...)
+			}
+		}
+		assert.True(t, anyOf(found, want[3]), "mutant: %s, but found %v", line, found)
+	}
 }
 
 func unrun(row probe.Change) string {

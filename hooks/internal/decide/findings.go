@@ -38,7 +38,11 @@ func (v *Verdict) weighFindings(w work, result probe.Report, start string) {
 				earlier = append(earlier, f.Subject)
 			}
 		case report.UnpinnedChange, report.UnrunLines, report.IdleTest, report.SkippedTest:
-			if allOwn || w.caused(f, result) {
+			switch {
+			case !allOwn && !w.caused(f, result):
+			case f.Differs:
+				v.weighDifference(w, f)
+			default:
 				gaps[f.Rule] = append(gaps[f.Rule], gapName(f, result))
 			}
 		case report.SurvivedMutant, report.UncoveredMutant:

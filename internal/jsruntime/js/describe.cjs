@@ -143,4 +143,4 @@ function describe(value, realm, guard) {
   }
 }
 
-module.exports = { describe, namesPath };
+module.exports = { isSealed, describe, namesPath };

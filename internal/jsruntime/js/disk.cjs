@@ -2,7 +2,7 @@
 // The real file system, whatever a test has done to node:fs.
 
 // Taken at load, before a test can replace them.
-const { existsSync, openSync, readFileSync, readdirSync, unlinkSync, writeSync } = require('node:fs');
+const { existsSync, openSync, readFileSync, readSync, readdirSync, unlinkSync, writeSync } = require('node:fs');
 
 /** @returns {{ _mockedBinding?: object }} */
 function nativeBinding() {
@@ -44,6 +44,7 @@ module.exports = {
   existsSync: real(existsSync),
   openSync: real(openSync),
   readFileSync: real(readFileSync),
+  readSync: real(readSync),
   readdirSync: real(readdirSync),
   unlinkSync: real(unlinkSync),
   writeSync: real(writeSync),

@@ -51,6 +51,8 @@ class Folder {
     this.mutant = { guard: Number(guard) || 0, value, small: small === '1' };
     /** @type {{default?: Sample, tests?: Record<string, Sample>} | null} */
     this.stored = this.mutant.guard ? readJSON(`${path}/samples.json`) : null;
+    /** @type {import('./compare.cjs').Comparer | undefined} answers the guards in a run that looks for differences */
+    this.comparer = value === 'compare' ? new (require('./compare.cjs').Comparer)(this.stored?.default, readJSON(`${__dirname}/guards.json`)?.guards) : undefined;
   }
 
   /** @param {string} test */

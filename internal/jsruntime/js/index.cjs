@@ -92,7 +92,7 @@ function install(global) {
   if (!Object.hasOwn(global, '__gutcheck')) {
     const realm = { global, classes: new Map() };
     /** @type {(id: number, args?: ArrayLike<unknown>, self?: unknown) => unknown} */
-    const enter = (id, args, self) => scope.enter(id, realm, args, self);
+    const enter = (id, args, self) => folder.comparer?.enter(id, global, args, test || given.test) ?? scope.enter(id, realm, args, self);
     Object.defineProperty(global, '__gutcheck', { value: enter, configurable: true });
     globals.push(new WeakRef(global));
   }

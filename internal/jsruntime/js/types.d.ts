@@ -46,6 +46,21 @@ export interface Guard {
   fluent?: boolean;
   /** The switches under which its old body runs. */
   old?: number[];
+  /** How it is called, if its guard can do that: a style of value.Call, and the names of its parameters. */
+  call?: { style: string; names: string[]; receiver?: boolean; owner?: string };
+}
+
+/** The JSON of value.Value: kind, text, type, parts, id, how it is built, name, how it is passed, hidden. */
+export interface Value {
+  k: string;
+  v?: string;
+  t?: string;
+  c?: Value[];
+  i?: string;
+  b?: string;
+  n?: string;
+  p?: string;
+  h?: boolean;
 }
 
 export interface Mutant {

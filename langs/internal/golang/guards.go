@@ -61,6 +61,9 @@ func (f function) insertGuard(edits *source.Edits, guard source.Guard) {
 	if f.takesIdentity(s) {
 		text += "; case @.Echo: " + f.echo(s, results)
 	}
+	if guard.Fallback == fullGuard {
+		text += f.offer()
+	}
 	if guard.Fallback < standInGuard {
 		leave := strings.Join(append([]string{`"` + string(s) + `"`}, results...), ", ")
 		text += fmt.Sprintf("; case @.Watch: defer func(@Call @.Call) { @Call.Leave(%s) }(%s)", leave, f.enter())

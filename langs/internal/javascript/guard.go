@@ -18,6 +18,7 @@ type guardEntry struct {
 	FixedLength bool   `json:"fixedLength,omitempty"`
 	Fluent      bool   `json:"fluent,omitempty"`
 	Old         []int  `json:"old,omitempty"`
+	Call *callEntry `json:"call,omitempty"`
 }
 
 func (w *rewriter) addGuards(guards []source.Guard) (placed []guard) {
@@ -103,7 +104,7 @@ func (g guard) open(oldBranch string) {
 		classes = g.classesText()
 		after += fmt.Sprintf("finally{if(%s.on)%s}", v, leave)
 	}
-	before += oldBranch + fmt.Sprintf("if(%s.on&&%[1]s.gut(%s)){%s}", v, classes, leave)
+	before += g.againBranch(leave) + oldBranch + fmt.Sprintf("if(%s.on&&%[1]s.gut(%s)){%s}", v, classes, leave)
 	if hasTry {
 		before += "try{"
 	}

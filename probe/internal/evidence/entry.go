@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"gutcheck/internal/trial"
+	"gutcheck/probe/internal/difference"
 	"gutcheck/probe/internal/plan"
 )
 
@@ -32,6 +33,7 @@ type Request struct {
 	Purpose Purpose
 	Run     trial.Run
 	Rerun   trial.Rerun
+	Tasks   []difference.Task
 }
 
 // Kind is what a request is for.
@@ -47,6 +49,7 @@ const (
 	Control                // whole files with no mutant, between two reds
 	Unguarded              // files that fail, in a copy with no guards
 	AtStart                // files that fail, as the code was before the change
+	Compare                // files in which today's code is called beside the mutants, on other inputs
 )
 
 // Purpose tells reruns apart.
@@ -82,6 +85,7 @@ type Entry struct {
 	Result   trial.Result
 	// Outcomes are those of a rerun.
 	Outcomes []trial.Outcome
+	Findings []difference.Finding
 
 	Elapsed time.Duration
 	// Alone is set when nothing ran beside it, and Lost when it broke off because gutted code had removed its folder.

@@ -100,6 +100,8 @@ func (l *Log) note(e *Entry) {
 		l.noteBaseline(e)
 	case e.Kind == Rerun:
 		l.noteRerun(e)
+	case e.Kind == Compare:
+		l.noteCompared(e)
 	case e.Kind == Mutated:
 		l.Mutant(e.Mutants[0]).noteRun(e)
 	case e.Kind == Control:

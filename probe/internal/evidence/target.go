@@ -6,6 +6,7 @@ import (
 	"gutcheck/internal/list"
 	"gutcheck/internal/source"
 	"gutcheck/internal/trial"
+	"gutcheck/probe/internal/difference"
 	"gutcheck/probe/internal/oracle"
 	"gutcheck/probe/internal/plan"
 )
@@ -14,6 +15,8 @@ import (
 type Target struct {
 	*plan.Target
 	log *Log
+	// Compared is what came of calling an old body or a line mutant beside today's code, if that was asked for.
+	Compared *difference.Finding
 	// covering are the tests that the baseline showed to reach it. strays did not, and went red under one of its
 	// mutants: they may read what another test cached.
 	covering, strays []*Cover

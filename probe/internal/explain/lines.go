@@ -35,6 +35,7 @@ func (w writer) lineMutant(v judge.Line) result.LineMutant {
 		mutant.Missing = "no test runs this code"
 	case result.MutantSurvived:
 		mutant.CoveredBy, mutant.Inputs = w.references(v.Tests), w.inputsOf(t.Definition, v.Tests)
+		mutant.Contrast = w.contrast(t)
 		mutant.Missing = missingCase(t.Edit.Mutation, list.Every(v.Tests, func(c *cover) bool { return c.Uninfected }))
 	case result.MutantInconclusive:
 		mutant.Reason, mutant.Detail = v.Obstacle.Reason, cmp.Or(shortened(v.Obstacle.Detail), wordings[v.Obstacle.Reason].detail)

@@ -68,6 +68,7 @@ func (w writer) row(v judge.Function) result.Change {
 		Finding: result.Finding{ID: t.ID}, Place: at, EndLine: t.Function.EndLine, Function: t.Function.Name,
 		Qualified: cmp.Or(t.Function.Qualified, t.Function.Name), Language: t.Document.Language.Name(), Status: v.Status, Evidence: receipt,
 		UnrunLines: v.UnrunLines, ChangePinned: v.Pinned, PinnedBy: pinnedBy, IdentitySurvives: v.IdentitySurvives, RegisteredIn: registeredIn,
+		Contrast:     w.contrast(v.OldBody),
 		UntriedFiles: v.UntriedFiles,
 	}
 }

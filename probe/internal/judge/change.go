@@ -18,6 +18,8 @@ type Change struct {
 	IdentitySurvives *bool
 	// UntriedFiles counts the test files that might pin it or run those lines, and were not run.
 	UntriedFiles int
+	// OldBody is set if no test pins the change.
+	OldBody *evidence.Target
 }
 
 func judgeChange(log *evidence.Log, f *evidence.Target) (c Change) {
@@ -26,7 +28,7 @@ func judgeChange(log *evidence.Log, f *evidence.Target) (c Change) {
 		case t.Definition != f.Definition:
 		case t.Role == plan.OldBody:
 			if c.judgeOldBody(t.Mutants()[0]); c.Pinned != nil && !*c.Pinned {
-				c.UntriedFiles = t.Untried()
+				c.UntriedFiles, c.OldBody = t.Untried(), t
 			}
 		case t.Role == plan.Mark:
 			if t.Unrun() && len(t.Lines) > 0 && len(f.Covering()) > 0 && t.Search().Done() && f.Obstacle().Reason == "" {

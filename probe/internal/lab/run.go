@@ -91,6 +91,9 @@ func (l *Lab) carryOut(ctx context.Context, requests []evidence.Request, guards 
 			return nil, err
 		}
 	}
+	if first.Kind == evidence.Compare {
+		return l.compare(ctx, first.Request)
+	}
 	if l.used = true; first.Kind == evidence.Rerun {
 		return l.rerun(ctx, requests)
 	}

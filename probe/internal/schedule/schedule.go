@@ -39,6 +39,7 @@ var verdictSteps = []step{
 // laterSteps look for failures, and make the runs that take another build of the copy.
 var laterSteps = []step{
 	scheduler.baselineOfTheRest,
+	scheduler.compare,
 	scheduler.tryRebuilt,
 	scheduler.seekForRebuilt,
 	scheduler.recheckFailures,

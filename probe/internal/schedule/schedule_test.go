@@ -39,7 +39,8 @@ var (
 func describe(e evidence.Entry) string {
 	words := []string{map[evidence.Kind]string{
 		evidence.Baseline: "baseline", evidence.Control: "control", evidence.Unguarded: "unguarded", evidence.AtStart: "start",
-		evidence.Rerun: []string{"try", "screen", "repeat"}[e.Purpose],
+		evidence.Compare: "compare",
+		evidence.Rerun:   []string{"try", "screen", "repeat"}[e.Purpose],
 	}[e.Kind], e.Rerun.Test.Key}
 	if e.Kind == evidence.Mutated {
 		words[0] = string(e.Mutants[0].Value)
@@ -87,7 +88,7 @@ func TestTheRunsThatAreAskedFor(t *testing.T) {
 		},
 		"only a changed test meets an old body on the fast path": {
 			project{Before: "export function f(x) { return { n: 0 }; }", Tests: []test{old(sound, "a"), sound}},
-			"baseline a, try sound a, try sound, try sound, high a",
+			"baseline a, try sound a, try sound, try sound, high a, compare a",
 		},
 		"a proof ends the search": {project{Tests: []test{sound, old(sound, "b")}}, "baseline a, try sound"},
 		"the search widens in waves": {

@@ -10,10 +10,11 @@ import (
 
 // What a guard does with one call.
 const (
-	Idle  = iota // run the body
-	Watch        // run the body between Enter and Leave
-	Gut          // return what Fill builds
-	Echo         // return the first argument
+	Idle    = iota // run the body
+	Watch          // run the body between Enter and Leave
+	Gut            // return what Fill builds
+	Echo           // return the first argument
+	Compare        // call Offer, and then run the body
 )
 
 // A shape has one letter for each result of a function.
@@ -32,7 +33,14 @@ const (
 
 // Mode records that a guard was reached, and says what it must do.
 func Mode(id int) int {
+	if call := running.Load(); call != nil {
+		call.reach(id)
+		return Idle
+	}
 	s, place := slot(id)
+	if s != nil && s.value == "compare" {
+		return Compare
+	}
 	if s == nil || place.Load() != nil && place.Load().quiet.Load() || s.countingAllocations() {
 		return Idle
 	}
@@ -64,6 +72,12 @@ func (r *record) unmutated(calls int64) int {
 // Switch records that a line mutant or a mark was reached, and returns 1 if it is on. Callers compare the result,
 // which gives an untyped boolean that fits any boolean type.
 func Switch(id int) int {
+	if call := running.Load(); call != nil {
+		if call.reach(id) {
+			return 1
+		}
+		return 0
+	}
 	if r := find(id); r != nil && id == r.step.mutant {
 		return 1
 	}
@@ -72,6 +86,9 @@ func Switch(id int) int {
 
 // Old reports whether one of the two switches of an old body is on, and records that it was reached if so.
 func Old(own, all int) bool {
+	if call := running.Load(); call != nil {
+		return call.version == own || call.version == all
+	}
 	s := current.Load()
 	return s != nil && (s.mutant == own || s.mutant == all) && find(s.mutant) != nil
 }

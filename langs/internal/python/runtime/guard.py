@@ -39,7 +39,7 @@ class Guard:
 
     def __init__(self, number: int, function: Function, old_switches: tuple[int, ...]) -> None:
         self.id = number
-        self._old_switches = old_switches
+        self.old_switches = old_switches
         self._function = function
         self._unwatched = _Watch(self, 0)
         self._closure_maker: Sighting | None = None
@@ -66,7 +66,7 @@ class Guard:
 
     def runs_old(self) -> bool:
         """Say whether the old body takes the place of today's, and record it if so."""
-        if RUN.mutant.guard not in self._old_switches:
+        if RUN.mutant.guard not in self.old_switches:
             return False
         if not self._ran_old:
             self._ran_old = True
@@ -76,6 +76,10 @@ class Guard:
 
     def enter(self, *arguments: Any) -> _Watch:
         """Record a call."""
+        if RUN.mutant.value == "compare":
+            from .compare import visit  # only such a run pays for loading it
+
+            visit(self.id, self._function, _getframe(1), arguments)
         self._calls += 1
         if self._calls > _DETAILED_CALLS:
             if self._calls == self._next_count:
