@@ -64,4 +64,7 @@ type Options struct {
 	// Progress, if set, is told what the probe is doing, and Log every command that it runs.
 	Progress func(stage string) `json:"-"`
 	Log      func(line string)  `json:"-"`
+	// Sized, if set, is told how much there is to probe before any test runs, and Interim what a long probe knows so far.
+	Sized   func(Size)   `json:"-"`
+	Interim func(Report) `json:"-"`
 }

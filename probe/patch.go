@@ -32,7 +32,7 @@ func Patch(ctx context.Context, options Options, path string, diff []byte) (Patc
 		return PatchResult{}, err
 	}
 	log := evidence.New(planned)
-	if err := conduct(ctx, options, log, &evidence.Store{}); err != nil {
+	if err := conduct(ctx, newTracker(options, log, nil), &evidence.Store{}); err != nil {
 		return PatchResult{}, err
 	}
 	return explain.Patch(judge.OfPatch(log), log)

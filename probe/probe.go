@@ -40,12 +40,16 @@ func Run(ctx context.Context, options Options) (Report, error) {
 	if len(change.Functions)+len(change.TestFiles()) == 0 && (!options.Regressions || len(change.Before) == 0) {
 		return explain.Change(change, options.forPlan()), nil
 	}
+	if options.Sized != nil {
+		options.Sized(Size{len(change.Functions), len(change.Tests), len(change.TestFiles())})
+	}
 	planned, err := plan.Make(ctx, change, options.forPlan())
 	if err != nil {
 		return Report{}, err
 	}
 	log := evidence.New(planned)
-	err = conduct(budget, options, log, stored)
+	progress := newTracker(options, log, func(known judge.Verdicts) Report { return explain.Report(known, log, "", nil) })
+	err = conduct(budget, progress, stored)
 	if stop := context.Cause(budget); stop != nil && errors.Is(err, stop) {
 		return explain.Report(judge.All(log), log, whyStopped(stop), options.replayFlags(in)), ctx.Err()
 	}
@@ -59,13 +63,16 @@ func Run(ctx context.Context, options Options) (Report, error) {
 }
 
 // conduct makes runs until the log holds all that can be learnt.
-func conduct(ctx context.Context, options Options, log *evidence.Log, stored *evidence.Store) error {
+func conduct(ctx context.Context, progress *tracker, stored *evidence.Store) error {
+	options, log := progress.options, progress.log
+	options.Progress = progress.stage
 	workplace, err := lab.Open(ctx, log.Plan, options.forLab())
 	if err != nil {
 		return cmp.Or(context.Cause(ctx), err)
 	}
 	log.Append(stored.Entries()...) // only now, since whoever had the copy may have added to them
 	for batch := schedule.Next(log); len(batch.Requests) > 0 && err == nil; batch = schedule.Next(log) {
+		progress.update()
 		var entries []evidence.Entry
 		entries, err = workplace.Run(ctx, batch)
 		log.Append(entries...)

@@ -93,6 +93,7 @@ func loadProbe(c *call, settings *settings) (config.Config, error) {
 // runProbe probes with progress shown.
 func runProbe(ctx context.Context, c *call, cfg config.Config) (probe.Report, error) {
 	defer showProgress(c.stderr, &cfg)()
+	sayEarly(ctx, c.stderr, &cfg)
 	return check.Run(ctx, cfg.Options)
 }
 

@@ -25,6 +25,9 @@ func Run(ctx context.Context, options probe.Options) (probe.Report, error) {
 	if err != nil {
 		return probe.Report{}, err
 	}
+	if tell := options.Interim; tell != nil {
+		options.Interim = func(known probe.Report) { decisions.Apply(&known); tell(known) }
+	}
 	report, err := probe.Run(ctx, options)
 	if err == nil && !narrowed(options) && report.Complete {
 		remember(repo, options, report)

@@ -78,10 +78,22 @@ func (t *Test) OldCode() []*Cover {
 		return wanted
 	}
 	base := in(plan.Base)
+	if t.needsNewFile() {
+		base = nil
+	}
 	if wanted = append(wanted, base...); !list.Every(base, hasResult) || (len(base) > 0 && passes(base[0])) {
 		return wanted
 	}
 	return append(wanted, list.Filter(bodies, func(c *Cover) bool { return c.Target.Rebuilt() })...)
+}
+
+// needsNewFile reports whether a sound test calls a function of a file that the base lacks, and so cannot run there.
+func (t *Test) needsNewFile() bool {
+	caught, _ := t.Catch()
+	return caught != nil && slices.ContainsFunc(t.covers, func(c *Cover) bool {
+		return c.Target.Role == plan.Changed && t.File.log.Plan.Before[c.Target.Document.Path] == nil && c.Oracle().CallsIt &&
+			t.File.log.Plan.IsNewName(c.Target.Function.Name)
+	})
 }
 
 // hasResult reports whether a run under old code has said all that it will.

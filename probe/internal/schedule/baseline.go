@@ -12,6 +12,9 @@ import (
 // BaselineLimit is how long tests may take with no mutant.
 const BaselineLimit = 15 * time.Minute
 
+// mostFilesAtOnce lets a large probe show progress, and keep what it has when it is cut off.
+const mostFilesAtOnce = 48
+
 func (s scheduler) baselineOfChangedTests() requests {
 	units := s.log.WholeSuites()
 	for _, file := range s.log.Plan.TestFiles() {
@@ -26,7 +29,7 @@ func (s scheduler) baselineOfChangedTests() requests {
 
 func (s scheduler) baseline(units []evidence.Unit) requests {
 	units = list.Filter(list.Distinct(units), func(u evidence.Unit) bool { return u.File != "" && s.log.File(u) == nil })
-	return s.withNoMutant(evidence.Baseline, units[:share(s.log, len(units))])
+	return s.withNoMutant(evidence.Baseline, units[:share(s.log, min(len(units), mostFilesAtOnce))])
 }
 
 func (s scheduler) withNoMutant(kind evidence.Kind, units []evidence.Unit) requests {

@@ -3,6 +3,7 @@
 package schedule
 
 import (
+	"cmp"
 	"slices"
 
 	"gutcheck/internal/list"
@@ -46,13 +47,20 @@ var laterSteps = []step{
 	scheduler.retryAtStart,
 }
 
+// largestBatch lets a large probe give verdicts as it goes, and lose little when it is cut off.
+var largestBatch = map[evidence.Kind]int{evidence.Rerun: 120, evidence.Mutated: 32}
+
 // Next returns the next batch of runs. It is empty when nothing is left to learn, or the probe cannot go on.
 func Next(log *evidence.Log) evidence.Batch {
 	if _, failure := log.AroundChange(); failure != "" || log.BuildFailure() != nil {
 		return evidence.Batch{}
 	}
 	wanted := scheduler{log}.first(slices.Concat(verdictSteps, laterSteps)...)
-	return evidence.Batch{Requests: wanted[:share(log, len(wanted))], Guards: log.Guards()}
+	most := len(wanted)
+	if most > 0 {
+		most = min(most, cmp.Or(largestBatch[wanted[0].Kind], most))
+	}
+	return evidence.Batch{Requests: wanted[:share(log, most)], Guards: log.Guards()}
 }
 
 // Decided reports whether every run that the verdicts need was made.
