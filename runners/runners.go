@@ -7,10 +7,10 @@ import (
 	"gutcheck/runners/internal/gotest"
 	"gutcheck/runners/internal/jvm"
 	"gutcheck/runners/internal/node"
-	"gutcheck/runners/internal/pytest"
+	"gutcheck/runners/internal/python"
 )
 
 // All returns every runner. Where two claim one folder and one test file, the earlier one gets it.
 func All() []trial.Runner {
-	return append(node.Runners(), pytest.Runner{}, gotest.Runner{}, jvm.Maven{}, jvm.Gradle{}, cargo.Runner{})
+	return append(node.Runners(), python.Pytest, python.Django, python.Unittest, gotest.Runner{}, jvm.Maven{}, jvm.Gradle{}, cargo.Runner{})
 }

@@ -15,12 +15,22 @@ from typing import Any
 from .inject import FunctionPlan, MarkPlan, SwitchPlan, inject
 from .protocol import RUN
 
-__all__ = ["attach", "compiled", "loaded", "on_endless"]
+__all__ = ["attach", "compiled", "loaded", "mutant", "on_endless", "reached"]
 
 # What a runner's plugin uses to drive the guards of its own process.
 attach = RUN.lead
 on_endless = RUN.on_endless
 loaded: set[str] = set()
+
+
+def mutant() -> int:
+    """Return the guard or switch that is on, or 0."""
+    return RUN.mutant.guard
+
+
+def reached() -> list[int]:
+    """Return the guards and switches that were reached since the last attach, with those of their old bodies."""
+    return [number for each in RUN.reached for number in (each.id, *getattr(each, "old_switches", ()))]
 
 
 def compiled(

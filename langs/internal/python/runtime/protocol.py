@@ -55,6 +55,8 @@ class Mutant(NamedTuple):
 class Resettable(Protocol):
     """A guard or a switch."""
 
+    id: int
+
     def reset(self) -> None:
         """Forget the test that has ended, and look again at which mutant is on."""
 

@@ -1,9 +1,0 @@
-"""Starts the server."""
-
-from . import bytecode
-
-bytecode.install()
-
-from .server import main  # noqa: E402 - what it imports is to be cached
-
-main()

@@ -1,0 +1,1 @@
+"""Runs unittest, and the test runner of Django, for gutcheck."""
