@@ -23,7 +23,9 @@ func workspaceOf(t *testing.T, archive string, env ...string) trial.Workspace {
 	t.Helper()
 	python := filepath.Join(fixture.Venv(t), "bin", "python")
 	tree := treeOf(t, archive)
-	source.Cached(tree, interpreterKey{Pytest, "."}, func() interpreter { return interpreter{path: python} })
+	for _, runner := range []Runner{Pytest, Unittest} {
+		source.Cached(tree, interpreterKey{runner, "."}, func() interpreter { return interpreter{path: python} })
+	}
 	workspace := trial.Workspace{
 		Tree: tree, Root: treeOf(t, archive).Root, State: t.TempDir(), Cache: t.TempDir(), Guarded: []string{guardedFile},
 		Launcher: &proc.Launcher{Env: append(append(os.Environ(), "TMPDIR="+t.TempDir()), env...)},
@@ -47,7 +49,12 @@ func workspaceOf(t *testing.T, archive string, env ...string) trial.Workspace {
 
 func start(t *testing.T, workspace trial.Workspace) *session {
 	t.Helper()
-	started, err := Pytest.Start(t.Context(), workspace, ".")
+	return startWith(t, Pytest, workspace)
+}
+
+func startWith(t *testing.T, runner Runner, workspace trial.Workspace) *session {
+	t.Helper()
+	started, err := runner.Start(t.Context(), workspace, ".")
 	require.NoError(t, err)
 	t.Cleanup(started.Close)
 	return started.(*session)
@@ -273,6 +280,60 @@ def test_rate(): assert RATE == 5
 	result, tests := run(t, s, trial.Run{Files: []string{"test_a.py"}, Mutant: trial.Mutant{Guard: 2, Value: source.Low}})
 	assert.Equal(t, trial.Failed, tests["test_rate"].Status)
 	assert.Contains(t, result.Shared["test_a.py"], 2)
+}
+
+func TestAConftestLoadsOnceUnlessItRunsTheMutantOrIsSpoilt(t *testing.T) {
+	t.Parallel()
+	log := filepath.Join(t.TempDir(), "log")
+	s := start(t, workspaceOf(t, cart+`
+-- conftest.py --
+import os, pathlib, tempfile
+from shop.cart import rate
+with open(os.environ["LOG"], "a") as log: log.write("x")
+os.environ.update(RATE=str(rate()), TICKET=tempfile.mkstemp()[1])
+-- test_a.py --
+import os
+from shop.cart import total
+def test_rate(): assert os.environ["RATE"] == "5"
+def test_total(): assert total(1) == 2
+-- test_b.py --
+import os
+def test_uses_up(): os.remove(os.environ["TICKET"])
+`, "LOG="+log))
+	result, _ := run(t, s, trial.Run{Files: []string{"test_a.py"}})
+	assert.Contains(t, result.Shared["test_a.py"], 2)
+	_, tests := run(t, s, trial.Run{Files: []string{"test_a.py"}, Mutant: trial.Mutant{Guard: 1, Value: source.Low}})
+	assert.Equal(t, map[string]trial.Status{"test_rate": trial.Passed, "test_total": trial.Failed}, statuses(tests))
+	loads, err := os.ReadFile(log)
+	require.NoError(t, err)
+	assert.Equal(t, "x", string(loads))
+
+	_, tests = run(t, s, trial.Run{Files: []string{"test_a.py"}, Mutant: trial.Mutant{Guard: 2, Value: source.Low}})
+	assert.Equal(t, trial.Failed, tests["test_rate"].Status)
+	for range 3 {
+		_, tests = run(t, s, trial.Run{Files: []string{"test_b.py"}})
+		assert.Equal(t, trial.Passed, tests["test_uses_up"].Status)
+	}
+}
+
+func TestPytestTakesTheTestScriptsFlagsAndVariables(t *testing.T) {
+	t.Parallel()
+	s := start(t, workspaceOf(t, cart+`
+-- tox.ini --
+[testenv]
+setenv = PYTHONPATH = {toxinidir}/lib
+commands = pytest --plugin-of-tox=1 -o python_functions=check_* unit
+-- lib/helper.py --
+-- unit/test_a.py --
+import helper, os
+def check_copy(): assert helper.__file__.startswith(os.environ["GUTCHECK_COPY"])
+-- wider/test_b.py --
+def check_also(): pass
+`))
+	files, err := s.TestFiles(t.Context())
+	require.NoError(t, err)
+	_, tests := run(t, s, trial.Run{Files: files})
+	assert.Equal(t, map[string]trial.Status{"check_copy": trial.Passed, "check_also": trial.Passed}, statuses(tests))
 }
 
 func TestAnEditableImportHookLeadsToTheCopy(t *testing.T) {
