@@ -316,6 +316,33 @@ def test_uses_up(): os.remove(os.environ["TICKET"])
 	}
 }
 
+func TestRerunsShareSlowSetUpThatTheMutantDoesNotReach(t *testing.T) {
+	t.Parallel()
+	log := filepath.Join(t.TempDir(), "log")
+	workspace := workspaceOf(t, cart+`
+-- test_a.py --
+import os, time, unittest
+from shop.cart import rate, total
+class A(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        with open(os.environ["LOG"], "a") as log: log.write("x")
+        time.sleep(0.06)
+        cls.rate = rate.__wrapped__()
+    def test_a(self): assert (self.rate, total(1)) == (5, 2)
+`, "LOG="+log)
+	for _, runner := range []Runner{Pytest, Unittest} {
+		s := startWith(t, runner, workspace)
+		for guard, setUps := range map[int]string{1: "x", 2: "xxx"} {
+			require.NoError(t, os.WriteFile(log, nil, 0o600))
+			ended := rerunUnder(t, s, trial.TestID{File: "test_a.py", Key: "A::test_a"}, guard)
+			assert.Equal(t, []trial.Status{trial.Passed, trial.Failed, trial.Passed}, ended)
+			logged, _ := os.ReadFile(log)
+			assert.Equal(t, setUps, string(logged), runner.name)
+		}
+	}
+}
+
 func TestPytestTakesTheTestScriptsFlagsAndVariables(t *testing.T) {
 	t.Parallel()
 	s := start(t, workspaceOf(t, cart+`

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any, Generator
 
 import pytest
@@ -15,7 +15,7 @@ from .collection import Collection
 from .outcome import Reports, failure_text
 
 # Session fixtures that take longer than this many seconds are kept for the next file or rerun.
-_SLOW_SET_UP = 0.3
+_SLOW_SESSION = 0.3
 
 
 def _is_mutable(value: object) -> bool:
@@ -34,6 +34,7 @@ class RunLoop(Workers):
         self._outcome = Reports()
         self._fixture_labels: dict[object, str] = {}
         self._session_seconds = 0.0
+        self._shares = False
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
@@ -46,12 +47,15 @@ class RunLoop(Workers):
         return any(map(_is_mutable, getattr(getattr(test, "callspec", None), "params", {}).values()))
 
     def _keeps_session(self) -> bool:
-        return self._session_seconds > _SLOW_SET_UP
+        return self._shares or self._session_seconds > _SLOW_SESSION
 
     def _end_session(self) -> None:
         self._session_seconds = 0.0
-        with suppress(Exception, pytest.fail.Exception):  # its test has been reported
-            self._session._setupstate.teardown_exact(None)
+        self._tear_down(None)
+
+    def _tear_down(self, kept: object) -> None:
+        with suppress(Exception, pytest.fail.Exception):  # its test has its outcome
+            self._session._setupstate.teardown_exact(kept)
 
     def _take(self, step: Step, following: Step | None) -> Reports:
         item, self._outcome = step.test, Reports()
@@ -59,8 +63,12 @@ class RunLoop(Workers):
             vars(item)["repr_failure"] = failure_text
         examples = getattr(item, "dtest", None)
         names = dict(examples.globs) if examples is not None else {}
-        # With the session as the next item, all but its own fixtures are torn down.
-        item.config.hook.pytest_runtest_protocol(item=item, nextitem=following.test if following else self._session)
+        # With a collector as the next item, all but the fixtures of that and above are torn down.
+        next_item = self._session if following is None else following.test.parent if step.rerun else following.test
+        item.config.hook.pytest_runtest_protocol(item=item, nextitem=next_item)
+        self._shares = self._may_share(step, following, self._outcome) and step.rerun != 0
+        if step.rerun and not self._shares:
+            self._tear_down(self._session)
         if examples is not None:
             examples.globs.update(names)  # doctest empties them
         return self._outcome
@@ -68,15 +76,11 @@ class RunLoop(Workers):
     @pytest.hookimpl(hookwrapper=True)
     def pytest_fixture_setup(self, fixturedef: Any) -> Generator[None, Any, None]:
         """Give a fixture that tests share a label of its own, so that each of them is credited with its hits."""
-        guards, started = self._guards, CLOCK[0]()
-        label = guards.label
-        is_shared = fixturedef.scope != "function" and not self._job["reruns"]
-        if is_shared:
-            self._fixture_labels[fixturedef] = f"fixture {fixturedef.argname} {started}"
-            guards.attach(guards.folder, self._fixture_labels[fixturedef])
-        yield
-        if is_shared:
-            guards.attach(guards.folder, label)
+        label, started = self._guards.label, CLOCK[0]()
+        if fixturedef.scope != "function" and not self._job["reruns"]:
+            label = self._fixture_labels[fixturedef] = f"fixture {fixturedef.argname} {started}"
+        with self._shared_set_up(label) if fixturedef.scope != "function" else nullcontext():
+            yield
         if fixturedef.scope == "session":
             self._session_seconds += CLOCK[0]() - started
 

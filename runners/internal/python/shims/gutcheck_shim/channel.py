@@ -13,7 +13,7 @@ class Rerun(TypedDict):
     number: int
     file: str
     key: str
-    mutants: list[dict[str, object]]
+    mutants: list[dict[str, int]]
 
 
 class Job(TypedDict):

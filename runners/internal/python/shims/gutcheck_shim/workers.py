@@ -10,13 +10,15 @@ import sys
 import time
 import traceback
 from abc import ABC, abstractmethod
-from typing import Any, Callable, Mapping, NamedTuple
+from contextlib import contextmanager
+from typing import Any, Callable, Iterator, Mapping, NamedTuple
 
 from .channel import Job
 from .guards import PROJECT, strays
 from .outcome import Outcome
 from .server import Server, can_fork
 
+_SLOW_SET_UP = 0.05  # seconds
 # In a tuple, where libraries that freeze the time do not replace it.
 CLOCK = (time.perf_counter,)
 
@@ -31,7 +33,7 @@ class Step(NamedTuple):
     folder: str
     label: str
     rerun: int = 0
-    control: bool = False
+    guard: int = 0  # that of its mutant, in a rerun
     rerun_end: int = 0  # the index of the first step after its rerun
 
 
@@ -44,12 +46,14 @@ class Workers(ABC):
         self._guards = server.guards
         self._steps: list[Step] = []
         self._strays: dict[str, str] = {}
+        self._set_up_seconds = 0.0
+        self._set_up_reached: set[int] = set()
         # The next step to take, in memory that forks share: it is right even if the worker is killed.
         self._next = memoryview(mmap.mmap(-1, 8)).cast("q")
 
     @abstractmethod
     def _take(self, step: Step, following: Step | None) -> Outcome:
-        """Run a test, and tear down all that the following one does not share, short of the session."""
+        """Run a test, and tear down all that the next of its batch does not share, short of the session."""
 
     @abstractmethod
     def _spoils_process(self, test: Any) -> bool:
@@ -62,6 +66,29 @@ class Workers(ABC):
     def _keeps_session(self) -> bool:
         """Whether what was set up took so long that the next batch should have it too."""
         return False
+
+    @contextmanager
+    def _shared_set_up(self, label: str) -> Iterator[None]:
+        """Stand around set-up that outlasts one test."""
+        started = CLOCK[0]()
+        with self._guards.labelled(label):
+            yield
+            self._set_up_reached |= self._guards.reached()
+        self._set_up_seconds += CLOCK[0]() - started
+
+    def _may_share(self, step: Step, following: Step | None, outcome: Outcome) -> bool:
+        """Whether the next step may have this one's set-up. Reruns share it only if it is slow and no mutant's."""
+        shares = following is not None and (
+            not step.rerun
+            or (
+                self._set_up_seconds > _SLOW_SET_UP
+                and self._set_up_reached.isdisjoint((step.guard, following.guard))
+                and (outcome.status == "passed" or step.guard != 0)
+            )
+        )
+        if not shares:
+            self._set_up_seconds, self._set_up_reached = 0.0, set()
+        return shares
 
     def _around(self, work: Callable[[], None]) -> None:
         """Do the work of one process."""
@@ -95,7 +122,7 @@ class Workers(ABC):
             for mutant, folder in zip(rerun["mutants"], folders if (file, key) in tests else []):
                 test, label = tests[file, key], f"{file}::{key} run {len(steps)}"
                 batch = label if job["apart"] or self._spoils_process(test) else file
-                steps.append(Step(file, key, test, batch, folder, label, rerun["number"], mutant["guard"] == 0, end))
+                steps.append(Step(file, key, test, batch, folder, label, rerun["number"], mutant["guard"], end))
         return steps
 
     def _work_and_exit(self) -> None:
@@ -122,9 +149,9 @@ class Workers(ABC):
             self._channel.send("begin", file=step.file, key=step.key, rerun=step.rerun, labels=[step.label])
             self._guards.file, started = step.file, CLOCK[0]()
             self._guards.attach(step.folder, step.label)
-            outcome = self._take(step, following if continues and not repeating else None)
+            outcome = self._take(step, following if continues else None)
             rerun, seconds, keeps_session = step.rerun, CLOCK[0]() - started, self._keeps_session()
-            if step.control and outcome.status != "passed":
+            if repeating and not step.guard and outcome.status != "passed":
                 continues = False
                 if index > first and steps[index - 1].rerun_end == index and not alone:
                     # The rerun before may have spoilt this process, so this attempt counts for none.

@@ -173,7 +173,7 @@ def _start(command: list[str]) -> None:
 def main(arguments: list[str]) -> NoReturn:
     """Serve jobs or, for a coverage tool, run the whole suite."""
     server = None if os.environ.pop("GUTCHECK_WHOLE", "") else Server()
-    databases = Databases(server and server.guards)
+    databases = Databases(server.guards if server else None)
 
     def hold(runner: Any) -> None:
         if server is not None:
@@ -189,4 +189,4 @@ def main(arguments: list[str]) -> NoReturn:
     finally:
         if server is None:
             databases.sweep()
-    sys.exit(server and f"{arguments[0]} ended without starting Django's test runner")
+    sys.exit(f"{arguments[0]} ended without starting Django's test runner" if server else 0)

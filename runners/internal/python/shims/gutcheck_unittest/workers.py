@@ -44,7 +44,7 @@ class Cases(Workers):
             vars(result).update(
                 addError=self._failed,
                 addFailure=self._failed,
-                addSubTest=lambda case, _, error: error and self._failed(case, error),
+                addSubTest=lambda case, _, error: self._failed(case, error) if error else None,
                 addSkip=self._skipped,
                 addExpectedFailure=lambda case, _: self._skipped(case, "it is expected to fail"),
                 addUnexpectedSuccess=lambda case: self._skipped(case, "it is expected to fail"),
@@ -82,6 +82,7 @@ class Cases(Workers):
                 self._outcome.note(shared.status, shared.message)
         if self._outcome.status == "passed":
             case(result)
+        following = following if self._may_share(step, following, self._outcome) else None
         if following is None or type(following.test) is not type(case):
             self._fixtures._tearDownPreviousClass(None, result)
         if following is None or type(following.test).__module__ != type(case).__module__:
@@ -93,6 +94,6 @@ class Cases(Workers):
         """Give set-up that tests share a label of its own, so that each of them is credited with its hits."""
         self._outcome = Outcome()
         self._outcome.labels = [f"{scope} of {step.label}"]
-        with self._guards.labelled(self._outcome.labels[0]):
+        with self._shared_set_up(self._outcome.labels[0]):
             set_up()
         return self._outcome

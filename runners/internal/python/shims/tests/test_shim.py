@@ -11,6 +11,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+
 from gutcheck_pytest.options import override
 from gutcheck_pytest.outcome import Reports
 from gutcheck_shim.guards import COPY, relative, strays
