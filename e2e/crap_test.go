@@ -46,6 +46,7 @@ func TestCrapRunsEachRunnersCoverage(t *testing.T) {
 	t.Parallel()
 	const calls = "('prices', (t) => { price(10, true); outer([]); t.pass?.(); });\n"
 	const imports = "-- test/price.test.js --\nimport { price, outer } from '../src/price.js';\n"
+	const cases = "from shop.price import outer, price\nclass Prices(TestCase):\n    def test(self): price(10, True), outer([])\n"
 	js := map[string]float64{"price": 0.5, "refund": 0, "outer": 1, "outer.inner": 0, "sign": 0, "unused": 0}
 	byLines := maps.Clone(js)
 	byLines["sign"] = 1 // bun counts only lines, and this function's one line runs to declare it
@@ -69,15 +70,15 @@ func TestCrapRunsEachRunnersCoverage(t *testing.T) {
 			testScript("tsx --test test/*.ts") + imports + "import { it } from 'node:test';\nit" + calls, js},
 		"pytest-cov":  {"py", "runner: pytest", "-- pytest.ini --\n[pytest]\naddopts = --cov=shop --cov-fail-under=99\n", python},
 		"coverage.py": {"py", "runner: pytest\npackages: pytest==9.2.0 coverage==7.18.0", "", python},
-		"unittest": {"py", "runner: django", "-- tests/test_cases.py --\nfrom unittest import TestCase\n" + cases, python},
+		"unittest":    {"py", "runner: django", "-- tests/test_cases.py --\nfrom unittest import TestCase\n" + cases, python},
 		"django": {"py", "runner: django", "-- tests/__init__.py --\n-- tests/test_cases.py --\nfrom django.test import TestCase\n" + cases + `-- manage.py --
 from django.conf import settings
 from django.core.management import execute_from_command_line
 settings.configure(DATABASES={"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": "shop"}})
 execute_from_command_line()
 `, python},
-		"go":          {"go", "runner: go", "", map[string]float64{"Price": 0.5, "Refund": 0, "Outer": 1, "Outer.inner": 0, "Nothing": 1}},
-		"maven":       {"java", "runner: maven", "", map[string]float64{"Price.price": 0.5, "Price.refund": 0}},
+		"go":    {"go", "runner: go", "", map[string]float64{"Price": 0.5, "Refund": 0, "Outer": 1, "Outer.inner": 0, "Nothing": 1}},
+		"maven": {"java", "runner: maven", "", map[string]float64{"Price.price": 0.5, "Price.refund": 0}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -81,7 +81,7 @@ func (l *Log) noteBaseline(e *Entry) {
 		startUp -= ran.Duration
 	}
 	l.baselines++
-	l.searches.results = nil
+	l.searches.results, l.searches.loadFailures = nil, nil
 	for _, u := range e.Units() {
 		file := l.files[u]
 		if file == nil {

@@ -27,6 +27,9 @@ func (f *File) anyRed(matters func(*Test) bool) bool {
 // WantsRetry reports whether a file's failures deserve another baseline run: a test may pass only after others, or
 // fail at random, and a refusal in a run of several files may be another file's.
 func (l *Log) WantsRetry(f *File) bool {
+	if f.Runs == 1 && l.awaitsAnother(f) {
+		return false
+	}
 	if f.Runs == 1 {
 		return f.Broken != "" || len(f.Refused) > 0 || f.anyRed(func(t *Test) bool { return len(t.Hits) > 0 || t.Changed || l.Plan.Settings.Regressions })
 	}

@@ -38,8 +38,9 @@ type Obstacle struct {
 
 // searches remembers answers until a run changes them.
 type searches struct {
-	placements map[string]Placement
-	results    map[searchKey]Search
+	placements   map[string]Placement
+	loadFailures map[int]*File
+	results      map[searchKey]Search
 }
 
 type searchKey struct {
@@ -113,6 +114,15 @@ func (s *Search) admit(l *Log, file string, sign plan.Sign) (u Unit, known bool)
 	if placement.Obstacle != "" && sign <= plan.LoadsItsFile {
 		if document := l.Plan.Catalog.Document(file); document != nil && len(document.Tests) > 0 {
 			s.hinder(result.ReasonNoRunner, l.Plan.Shown(file)+" may test it, but cannot be run: "+placement.Obstacle)
+		}
+	}
+	if u := placement.Unit; u != (Unit{}) && l.files[u] == nil {
+		if first := l.loadFailure(u.Project); first != nil && len(first.Refused) > 0 {
+			s.Obstacle = needsAccess(l.Plan, first)
+			return Unit{}, true
+		} else if first != nil {
+			s.hinder(result.ReasonFailing, l.Plan.Shown(file)+" may test it, but no test of its project loads: "+text.FirstLine(first.Broken))
+			return Unit{}, true
 		}
 	}
 	s.Unopened = placement.Unopened
