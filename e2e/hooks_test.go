@@ -60,7 +60,7 @@ func (a agent) stop(edits ...string) string {
 // readHooks takes the two command lines from a settings file.
 func (a *agent) readHooks(settings string) {
 	found := regexp.MustCompile(`"(?:command|bash)": (".*[^\\]")[,\n]`).FindAllStringSubmatch(strings.ReplaceAll(settings, `, "timeout"`, ",\n"), -1)
-	require.Len(a.t, found, 2, settings)
+	require.GreaterOrEqual(a.t, len(found), 2, settings)
 	require.NoError(a.t, json.Unmarshal([]byte(found[0][1]), &a.startCommand))
 	require.NoError(a.t, json.Unmarshal([]byte(found[1][1]), &a.stopCommand))
 }
@@ -85,6 +85,9 @@ func TestEachClientIsBlockedUntilTheTestIsRepaired(t *testing.T) {
 	for client, want := range map[string]struct{ file, start, block, allow, silent string }{
 		"claude": {".claude/settings.json", sessionContext, blockReply, noteReply, `{}`},
 		"codex":  {".codex/hooks.json", sessionContext, blockReply, noteReply, `{}`},
+		"qwen":   {".qwen/settings.json", sessionContext, blockReply, noteReply, `{}`},
+		"droid":  {".factory/hooks.json", sessionContext, blockReply, noteReply, `{}`},
+		"kiro":   {".kiro/hooks/gutcheck.json", `gutcheck checks your tests.*\n.*--session=6f1c.*`, blockReply, `{}`, `{}`},
 		"gemini": {".gemini/settings.json", sessionContext, `{"decision":"deny","reason":` + hollowCard + `}`, noteReply, `{}`},
 		"cursor": {".cursor/hooks.json", `{"additional_context":` + briefing + `}`, `{"followup_message":` + hollowCard + `}`, `{}`, `{}`},
 		"copilot": {".github/hooks/gutcheck.json", `{"additionalContext":` + briefing + `}`, blockReply,
@@ -239,7 +242,7 @@ func TestAiderRecipe(t *testing.T) {
 
 // BenchmarkUnchangedStop times the whole process, and gives it as a multiple of git status in the same repository.
 func BenchmarkUnchangedStop(b *testing.B) {
-	for _, files := range []int{100, 10_000} {
+	for _, files := range []int{100, 50_000} {
 		b.Run(fmt.Sprint(files, " files"), func(b *testing.B) {
 			a := newAgent(b, "claude", "")
 			for i := range files {

@@ -37,3 +37,13 @@ func TestAHookIsSilentWhereAllTheCodeIsInOtherLanguages(t *testing.T) {
 	a, ruby := newAgent(t, "claude", ""), fixture.New(t, "commit: no\n-- base/a.rb --\n1\n-- a.rb --\n2\n")
 	assert.Equal(t, "{}", a.stop("DIR", ruby.Dir))
 }
+
+func TestChangesOutsideASparseCheckoutAreNamed(t *testing.T) {
+	s := newShop(t)
+	s.Shell("mkdir lib; mv tax.* lib; git add -A; git commit -qm move; git tag moved")
+	s.want(0, "gate", "open")
+	s.Shell("sed -i.old 's|/ 5|/ 4|; s/20/25/' lib/*; rm lib/*.old; git commit -qam quarter; git sparse-checkout set none")
+	for _, said := range []string{s.want(0, "--since=moved"), s.want(0, "gate", "check", "--strict")} {
+		assert.Regexp(t, `outside\s+the\s+sparse\s+checkout:\s+lib/tax.mjs,\s+lib/tax.test.mjs\.`, said)
+	}
+}

@@ -4,10 +4,11 @@ package hooks
 
 import (
 	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 
+	"gutcheck/features/check"
 	"gutcheck/hooks/internal/decide"
 	"gutcheck/hooks/internal/task"
 	"gutcheck/internal/git"
@@ -19,6 +20,8 @@ import (
 type Gate struct {
 	Session  string
 	Settings Settings
+	// prober stands in for the real probe, if set.
+	prober decide.Prober
 }
 
 // Open starts a task in the repository that holds dir, and tells the agent how to check its work.
@@ -28,7 +31,7 @@ func (g Gate) Open(ctx context.Context, dir string, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	t, kept, err := g.open(ctx, repo)
+	t, kept, err := g.open(ctx, repo, false)
 	if err != nil {
 		return err
 	}
@@ -40,7 +43,8 @@ func (g Gate) Open(ctx context.Context, dir string, w io.Writer) error {
 	return err
 }
 
-func (g Gate) open(ctx context.Context, repo git.Repo) (t *task.Task, kept bool, err error) {
+// open takes over, for a fork, the start of the session that was last at work here.
+func (g Gate) open(ctx context.Context, repo git.Repo, fork bool) (t *task.Task, kept bool, err error) {
 	if t, err = task.Find(repo, g.Session); err != nil {
 		return nil, false, err
 	}
@@ -48,10 +52,18 @@ func (g Gate) open(ctx context.Context, repo git.Repo) (t *task.Task, kept bool,
 	if err != nil {
 		return nil, false, err
 	}
-	if kept = t.Opened || t.Stops.Blocks > 0; kept {
+	terms, began := task.SessionTerms(repo, g.Session)
+	switch kept = t.Opened || t.Stops.Blocks > 0; {
+	case kept:
 		then, _ := g.Settings.atStart(ctx, t) // a file that could not be read set no number
 		settings.Gate.Tries = then.Gate.Tries
-	} else if err := t.Open(ctx); err != nil {
+	case began:
+		err = t.Follow(ctx, terms)
+	case fork && t.Fork():
+	default:
+		err = t.Open(ctx)
+	}
+	if err != nil {
 		return nil, false, err
 	}
 	t.Start.Strict = t.Start.Strict || settings.Gate.Strict
@@ -59,11 +71,14 @@ func (g Gate) open(ctx context.Context, repo git.Repo) (t *task.Task, kept bool,
 	if t.Start.Tries == 0 {
 		t.Start.Tries = settings.Gate.Tries
 	}
-	return t, kept, t.Save()
+	if !began && g.Session != "" && g.Session != unnamed {
+		err = task.BeginSession(repo, g.Session, t.Start.Terms)
+	}
+	return t, kept, errors.Join(err, t.Save())
 }
 
-func (g Gate) command(program, verb string) string {
-	words := []string{program, "gate", verb}
+func (g Gate) command(program string, args ...string) string {
+	words := append([]string{program, "gate"}, args...)
 	if g.Session != "" {
 		words = append(words, "--session="+g.Session)
 	}
@@ -92,10 +107,7 @@ func (g Gate) Check(ctx context.Context, dir, format string, w io.Writer) (int, 
 	}
 	switch format {
 	case "json":
-		encoder := json.NewEncoder(w)
-		encoder.SetEscapeHTML(false)
-		encoder.SetIndent("", "  ")
-		err = encoder.Encode(verdict)
+		err = writeJSON(w, verdict)
 	case "text":
 		_, err = fmt.Fprintln(w, verdict.Brief())
 	default:
@@ -117,7 +129,10 @@ func (g Gate) verdict(ctx context.Context, dir string) (decide.Verdict, error) {
 	if err != nil {
 		return decide.Verdict{}, err
 	}
-	verdict, err := decide.Check(ctx, t, settings)
+	if g.prober == nil {
+		g.prober = check.Run
+	}
+	verdict, err := decide.Check(ctx, t, settings, g.prober)
 	if err != nil || !t.Opened && g.Session == "" {
 		return verdict, err
 	}

@@ -3,10 +3,9 @@ package hooks
 import (
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"os"
-	"path/filepath"
+	"time"
 
 	"gutcheck/hooks/internal/client"
 	"gutcheck/hooks/internal/decide"
@@ -34,18 +33,31 @@ type Hook struct {
 	Args           []string
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
+	// prober, if set, stands in for the real probe, and for the process that it needs.
+	prober decide.Prober
+}
+
+// turn is one event, being answered.
+type turn struct {
+	Gate
+	event  client.Event
+	client string
+	flags  []string
+	began  time.Time
 }
 
 // Run reads the event and writes the reply.
 func (h Hook) Run(ctx context.Context) {
+	began := time.Now()
 	caller, err := client.Named(h.Client)
 	var event client.Event
 	if err == nil {
 		event, caller, err = caller.Read(h.Stdin)
 	}
 	var reply client.Reply
-	if err == nil {
-		reply, err = h.answer(ctx, event)
+	if err == nil && !install.OffByEnv() {
+		gate := Gate{Session: cmp.Or(event.Session, unnamed), Settings: h.Settings, prober: h.prober}
+		reply, err = turn{gate, event, caller.Name, h.Args, began}.answer(ctx, h.Start)
 	}
 	if err != nil {
 		reply = couldNotRun(err)
@@ -60,44 +72,34 @@ func (h Hook) Fail(err error) {
 }
 
 func couldNotRun(err error) client.Reply {
-	const longest = 1500
 	if install.OffByEnv() {
 		return client.Reply{}
 	}
-	cause := secret.New(os.Environ(), nil, nil).Text(err.Error())
-	return client.Reply{Note: "gutcheck could not run, so the agent's work is not checked: " + text.Block(text.Clip(cause, longest))}
+	return client.Reply{Note: "gutcheck could not run, so the agent's work is not checked: " + cause(err)}
 }
 
-func (h Hook) answer(ctx context.Context, event client.Event) (client.Reply, error) {
-	if install.OffByEnv() || event.Aborted {
-		return client.Reply{}, nil
-	}
-	repo, found, err := project(ctx, event.Dirs)
-	if !found {
+func cause(err error) string {
+	const longest = 1500
+	return text.Block(text.Clip(secret.New(os.Environ(), nil, nil).Text(err.Error()), longest))
+}
+
+func (u turn) answer(ctx context.Context, start bool) (client.Reply, error) {
+	places, err := u.places(ctx)
+	if err != nil {
 		return client.Reply{}, err
 	}
-	gate := Gate{Session: cmp.Or(event.Session, unnamed), Settings: h.Settings}
-	if off := install.OffSwitch(repo); off != "" && !gate.outlastsOffSwitch(ctx, repo) {
-		return switchedOff(repo, gate.Session, off)
+	if start {
+		return u.start(ctx, places)
 	}
-	if h.Start {
-		return start(ctx, gate, repo, event)
-	}
-	return h.stop(ctx, gate, repo, event)
+	return u.stop(ctx, places), nil
 }
 
-// project returns the first of the folders that is in a repository.
-func project(ctx context.Context, dirs []string) (repo git.Repo, found bool, err error) {
-	for _, dir := range dirs {
-		// The agent may have removed the folder that it was in.
-		for _, err := os.Stat(dir); err != nil && dir != filepath.Dir(dir); _, err = os.Stat(dir) {
-			dir = filepath.Dir(dir)
-		}
-		if repo, err = git.Open(ctx, dir); !errors.Is(err, git.ErrNoRepository) {
-			return repo, err == nil, err
-		}
+// isOff returns the file that turns the hooks off in a work tree, or "".
+func (g Gate) isOff(ctx context.Context, repo git.Repo) string {
+	if off := install.OffSwitch(repo); off != "" && !g.outlastsOffSwitch(ctx, repo) {
+		return off
 	}
-	return repo, false, nil
+	return ""
 }
 
 // outlastsOffSwitch is true of a strict task that is under way: the switch came after its start, perhaps from the agent.
@@ -111,28 +113,41 @@ func (g Gate) outlastsOffSwitch(ctx context.Context, repo git.Repo) bool {
 }
 
 // switchedOff tells the person, once, of a switch that was not there when the session began: the agent may have made it.
-func switchedOff(repo git.Repo, session, off string) (client.Reply, error) {
+func switchedOff(repo git.Repo, session, off string) (note string, err error) {
 	t, err := task.Find(repo, session)
 	if err != nil || !t.Opened && t.Stops.Blocks == 0 || t.Stops.SaidOff {
-		return client.Reply{}, nil
+		return "", nil
 	}
 	t.Stops.SaidOff = true
-	return client.Reply{Note: "gutcheck was turned off during this session by " + text.Line(off) + ", so the agent's work is not checked."}, t.Save()
+	return "gutcheck was turned off during this session by " + text.Line(off) + ", so the agent's work is not checked.", t.Save()
 }
 
-func start(ctx context.Context, gate Gate, repo git.Repo, event client.Event) (client.Reply, error) {
-	if event.Session == "" && !event.Resumed {
+func (u turn) start(ctx context.Context, places places) (reply client.Reply, err error) {
+	reply.Note = places.tooMany
+	for _, repo := range places.all {
+		note, briefing, failure := u.startIn(ctx, repo)
+		reply.Note, reply.Context, err = cmp.Or(reply.Note, note), cmp.Or(reply.Context, briefing), cmp.Or(err, failure)
+	}
+	return reply, err
+}
+
+func (u turn) startIn(ctx context.Context, repo git.Repo) (note, briefing string, err error) {
+	if off := u.isOff(ctx, repo); off != "" {
+		note, err = switchedOff(repo, u.Session, off)
+		return note, "", err
+	}
+	if u.event.Session == "" && !u.event.Resumed {
 		if _, err := task.Close(repo, unnamed); err != nil {
-			return client.Reply{}, err
+			return "", "", err
 		}
 	}
-	t, _, err := gate.open(ctx, repo)
+	t, _, err := u.open(ctx, repo, u.event.Forked)
 	if err != nil {
-		return client.Reply{}, err
+		return "", "", err
 	}
 	paths, err := repo.Files(ctx)
 	if err != nil || !decide.HasRole(paths, source.Production, source.TestCode) {
-		return client.Reply{}, err
+		return "", "", err
 	}
-	return client.Reply{Context: gate.briefing(t, install.Program())}, nil
+	return "", u.briefing(t, install.Program()), nil
 }

@@ -11,20 +11,27 @@ import (
 	"strings"
 	"time"
 
+	"mvdan.cc/sh/v3/shell"
+
 	"gutcheck/features/config"
 	"gutcheck/hooks/internal/client"
 	"gutcheck/hooks/internal/install"
 	"gutcheck/internal/git"
+	"gutcheck/internal/list"
 	"gutcheck/internal/proc"
 )
 
 // Installer edits the hook settings of coding agents, in the repository that holds Dir.
 type Installer struct {
 	Dir string
-	// Clients are names. With none, Uninstall and Check look at every client.
+	// Clients are names. With none, Install takes those that are in use, and the others look at all.
 	Clients []string
 	// User picks the settings in the home folder, for every project.
 	User bool
+	// Local picks the project's settings that are not shared.
+	Local bool
+	// MCP registers the MCP server in place of the hooks.
+	MCP bool
 	// Command is the shell text that calls gutcheck; empty means this program.
 	Command string
 	Out     io.Writer
@@ -35,12 +42,15 @@ var builtByGoRun = regexp.MustCompile(`/go-build\d*/`)
 
 // Install merges the hooks into each client's file. It writes nothing if any of them is malformed.
 func (i Installer) Install(ctx context.Context) error {
-	if len(i.Clients) == 0 {
-		return fmt.Errorf("name at least one client: --%s", strings.Join(Clients(), ", --"))
-	}
 	setup, err := i.setup(ctx)
 	if err != nil {
 		return err
+	}
+	if len(i.Clients) == 0 && !i.Local {
+		setup.Clients = list.Filter(setup.Clients, setup.Uses)
+	}
+	if len(setup.Clients) == 0 {
+		return fmt.Errorf("no coding agent has files here, so name at least one client: --%s", strings.Join(Clients(), ", --"))
 	}
 	if i.Command == "" && builtByGoRun.MatchString(setup.Program) {
 		return errors.New("this gutcheck is a temporary build: install it with go install ./cmd/gutcheck, or give --command")
@@ -51,8 +61,11 @@ func (i Installer) Install(ctx context.Context) error {
 	if err := setup.Install(); err != nil {
 		return err
 	}
-	if i.Command == "" && !i.User && setup.Program != "gutcheck" {
-		fmt.Fprintf(i.Out, "The hooks call %s, a path on this machine. To share them, put gutcheck on PATH and install again.\n", setup.Program)
+	if i.Command == "" && !i.User && !i.Local && setup.Program != "gutcheck" {
+		fmt.Fprintf(i.Out, "The settings call %s, a path on this machine. To share them, put gutcheck on PATH and install again.\n", setup.Program)
+	}
+	if i.MCP {
+		return nil
 	}
 	if !i.User && setup.Repo.GitDir == "" {
 		fmt.Fprintln(i.Out, "This folder is not in a git repository, and the hooks do nothing until it is: run git init.")
@@ -83,9 +96,15 @@ func (i Installer) Check(ctx context.Context) (bool, error) {
 }
 
 func (i Installer) setup(ctx context.Context) (setup install.Setup, err error) {
-	setup = install.Setup{Program: strings.TrimSpace(i.Command), Out: i.Out}
+	setup = install.Setup{Program: strings.TrimSpace(i.Command), Local: i.Local, Out: i.Out}
 	if setup.Program == "" {
 		setup.Program = proc.Quote(install.Program())
+	}
+	if i.MCP {
+		// Variables stay as they are, since most clients expand them.
+		if setup.Server, err = shell.Fields(setup.Program+" mcp", func(name string) string { return "${" + name + "}" }); err != nil {
+			return setup, fmt.Errorf("an MCP server is started with no shell, so give --command as plain words: %w", err)
+		}
 	}
 	names := i.Clients
 	if len(names) == 0 {
@@ -96,7 +115,11 @@ func (i Installer) setup(ctx context.Context) (setup install.Setup, err error) {
 		if err != nil {
 			return setup, err
 		}
-		setup.Clients = append(setup.Clients, c)
+		if !i.Local || c.LocalFile != "" {
+			setup.Clients = append(setup.Clients, c)
+		} else if len(i.Clients) > 0 {
+			return setup, fmt.Errorf("%s has no local settings: leave out --local, or give --user", c.Title)
+		}
 	}
 	setup.Repo, err = git.Open(ctx, i.Dir)
 	if errors.Is(err, git.ErrNoRepository) {

@@ -31,6 +31,9 @@ func init() {
 		details: gateCheckDetails, setup: setupGateCheck, rescue: rescueHook(false),
 	})
 	register(command{name: "gate close", args: "[path]", summary: "forget the task", setup: setupGateClose})
+	register(command{
+		name: "gate log", args: "[path]", summary: "list the agents' stops, and what the gate said to each", setup: setupGateLog,
+	})
 }
 
 // gateFlags are the flags that gate open and gate check share.
@@ -42,7 +45,7 @@ type gateFlags struct {
 
 func bindGate(flags *pflag.FlagSet, run func(*pflag.FlagSet) *settings) *gateFlags {
 	g := &gateFlags{}
-	flags.BoolVar(&g.terms.Strict, "strict", false, "also hold on missed line mutants, broken older tests and signs of gaming")
+	g.bindStrict(flags)
 	flags.BoolVar(&g.terms.RequireReport, "require-report", false, "run nothing, and hold until a completed report matches the code")
 	flags.Var(config.Count(&g.terms.Tries), "tries", "let a hook send the agent back `N` times in a row (default: 1, or 3 when strict)")
 	flags.Var(config.Seconds(&g.terms.Timeout), "timeout", "answer a hook within `SECONDS` (default: 90)")
@@ -51,6 +54,10 @@ func bindGate(flags *pflag.FlagSet, run func(*pflag.FlagSet) *settings) *gateFla
 	flags.StringVar(&g.harness, "hook", "", "the same as --harness `CLIENT`")
 	g.settings = run(flags)
 	return g
+}
+
+func (g *gateFlags) bindStrict(flags *pflag.FlagSet) {
+	flags.BoolVar(&g.terms.Strict, "strict", false, "also hold on missed line mutants, broken older tests and signs of gaming")
 }
 
 func bindSession(flags *pflag.FlagSet, session *string) {
@@ -125,6 +132,20 @@ func setupGateClose(flags *pflag.FlagSet) action {
 			return exitError, err
 		}
 		return exitClean, gate.Close(ctx, dir, c.stdout)
+	}
+}
+
+func setupGateLog(flags *pflag.FlagSet) action {
+	log := hooks.Log{Last: 20}
+	flags.Var(config.Count(&log.Last), "last", "show the last `N` stops (default: 20)")
+	flags.StringVar(&log.Session, "session", "", "show only the sessions whose id starts with `ID`")
+	flags.BoolVar(&log.JSON, "json", false, "print the stops as JSON")
+	return func(ctx context.Context, c *call) (int, error) {
+		dir, err := c.dir()
+		if err != nil {
+			return exitError, err
+		}
+		return exitClean, log.Write(ctx, dir, c.stdout)
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 func init() {
 	register(command{
 		name: "install", args: "[path]", summary: "add the gate's hooks to coding agents' settings",
-		details: "Keeps every other setting, can be run twice, and writes nothing if any of the files is malformed.",
+		details: "With no client named, it takes those that the project uses.\nIt keeps every other setting, can be run twice, and writes nothing if any of the files is malformed.",
 		setup:   setupInstall,
 	})
 }
@@ -24,6 +24,8 @@ func setupInstall(flags *pflag.FlagSet) action {
 		chosen[name] = flags.Bool(name, false, "the hooks for "+name)
 	}
 	flags.BoolVar(&installer.User, "user", false, "use the settings in your home folder, for every project")
+	flags.BoolVar(&installer.Local, "local", false, "use Claude Code's unshared settings, which it reads from subfolders too")
+	flags.BoolVar(&installer.MCP, "mcp", false, "register the MCP server, in place of the hooks")
 	flags.StringVar(&installer.Command, "command", "", "have the hooks call gutcheck as `CMD` (default: this program)")
 	diagnose := flags.Bool("check", false, "write nothing: call the installed hooks, and exit 1 if one does not work")
 	uninstall := flags.Bool("uninstall", false, "remove gutcheck's hooks, and no other")
@@ -40,6 +42,10 @@ func setupInstall(flags *pflag.FlagSet) action {
 		switch {
 		case *diagnose && *uninstall:
 			return exitError, errors.New("give --check or --uninstall, not both")
+		case installer.Local && (installer.User || installer.MCP):
+			return exitError, errors.New("--local goes with neither --user nor --mcp")
+		case *diagnose && installer.MCP:
+			return exitError, errors.New("--check tries only hooks: see in the client whether the MCP server started")
 		case *uninstall:
 			return exitClean, installer.Uninstall(ctx)
 		case !*diagnose:

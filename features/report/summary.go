@@ -63,7 +63,7 @@ func NotChecked(files []string) string {
 	if len(files) > mostNamed {
 		names += fmt.Sprintf(" and %d more", len(files)-mostNamed)
 	}
-	return "Changed but not checked, being in another language or a nested repository: " + names + "."
+	return "Changed but not checked, being in another language, in a nested repository or outside the sparse checkout: " + names + "."
 }
 
 // onlyUnread reports whether all that there was to check is in files that are past a limit.

@@ -44,6 +44,8 @@ func Open(ctx context.Context, dir string) (Repo, error) {
 		return Repo{}, fmt.Errorf("%s is %w: run gutcheck in a checkout, or run git init there", shown, ErrNoRepository)
 	case err != nil:
 		return Repo{}, err
+	case strings.HasPrefix(out, "--path-format"): // rev-parse echoes an option that it does not know
+		return Repo{}, errors.New("this git is too old: install git 2.31 or later")
 	}
 	lines := append(strings.Split(out, "\n"), "", "", "")
 	return Repo{

@@ -49,14 +49,7 @@ func ownFolderIn(shared string) string {
 }
 
 // claim makes dir, if it is outside the repository, and reports whether it is this user's alone.
-func claim(root, dir string) bool {
-	if inside(root, dir) || os.MkdirAll(dir, 0o700) != nil {
-		return false
-	}
-	// In a shared folder someone else may have made it first. Only its owner can change its mode.
-	info, err := os.Lstat(dir)
-	return err == nil && info.IsDir() && os.Chmod(dir, 0o700) == nil && ownedByUser(info)
-}
+func claim(root, dir string) bool { return !inside(root, dir) && store.Claim(dir) }
 
 // tempDir returns the tests' temporary folder. Tests put Unix sockets there, whose paths may have only 104 bytes on
 // macOS, so it moves from the copy's home to /tmp rather than be longer than macOS's own.

@@ -2,11 +2,13 @@
 package store
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/rogpeppe/go-internal/robustio"
 )
@@ -15,14 +17,42 @@ import (
 const CacheEnv = "GUTCHECK_CACHE_DIR"
 
 // CacheDir returns the folder for what can be made again. It may not exist yet.
+// An agent's sandbox may let it write only to the project and the temporary folder.
 func CacheDir() string {
 	if dir, err := filepath.Abs(os.Getenv(CacheEnv)); err == nil && os.Getenv(CacheEnv) != "" {
 		return dir
 	}
-	if dir, err := os.UserCacheDir(); err == nil {
+	if dir, err := os.UserCacheDir(); err == nil && writable(filepath.Join(dir, "gutcheck")) {
 		return filepath.Join(dir, "gutcheck")
 	}
-	return filepath.Join(os.TempDir(), fmt.Sprint("gutcheck-cache-", os.Getuid()))
+	if dir := filepath.Join(os.TempDir(), fmt.Sprint("gutcheck-cache-", os.Getuid())); Claim(dir) {
+		return dir
+	}
+	return spareDir()
+}
+
+var spareDir = sync.OnceValue(func() string { return filepath.Join(os.TempDir(), "gutcheck-cache-"+rand.Text()) })
+
+// tried holds writable's answers, so that a process keeps to one folder.
+var tried sync.Map
+
+// writable tries it, since a sandbox's rules do not show in a folder's mode.
+func writable(dir string) bool {
+	answer, _ := tried.LoadOrStore(dir, sync.OnceValue(func() bool {
+		_ = os.MkdirAll(dir, 0o700) // the next step fails too
+		file, err := os.CreateTemp(dir, ".trial-")
+		return err == nil && errors.Join(file.Close(), os.Remove(file.Name())) == nil
+	}))
+	return answer.(func() bool)()
+}
+
+// Claim makes a folder, and reports whether it is this user's alone. In a shared place someone else may have made it first.
+func Claim(dir string) bool {
+	if os.MkdirAll(dir, 0o700) != nil {
+		return false
+	}
+	info, err := os.Lstat(dir)
+	return err == nil && info.IsDir() && ownedByUser(info) && os.Chmod(dir, 0o700) == nil
 }
 
 // Write replaces a file in one step, so that a kill or a full disk leaves the old content.

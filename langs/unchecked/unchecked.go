@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"gutcheck/internal/git"
+	"gutcheck/internal/list"
 	"gutcheck/internal/source"
 	"gutcheck/langs"
 )
@@ -31,10 +32,11 @@ func isCode(file string) bool {
 	return role == source.Production || role == source.TestCode || inOtherLanguage(file)
 }
 
-// Files lists, sorted, the source files that differ from base and are in another language or in a nested repository.
-// changed is what repo.Changed gave.
+// Files lists, sorted, the source files that differ from base and are in another language, in a nested repository or
+// outside a sparse checkout. changed is what repo.Changed gave.
 func Files(ctx context.Context, repo git.Repo, base string, changed []string) []string {
-	return git.Union(differing(ctx, repo, base, changed, inOtherLanguage), InNested(ctx, repo, base, changed))
+	absent := repo.OutsideCheckout(ctx, list.Filter(changed, isCode))
+	return git.Union(differing(ctx, repo, base, changed, inOtherLanguage), append(absent, InNested(ctx, repo, base, changed)...))
 }
 
 // differing leaves out the files that are gone, or were only touched.

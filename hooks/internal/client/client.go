@@ -13,11 +13,28 @@ import (
 type Client struct {
 	Name, Title string
 	// File holds its hooks, relative to the project, and UserFile relative to the home folder.
-	File, UserFile string
-	Layout         Layout
+	// LocalFile, if it has one, is a project's file that is not shared.
+	File, UserFile, LocalFile string
+	Home                      Home
+	// FromMainTree is set if it reads File in the main work tree only.
+	FromMainTree bool
+	// Hides lists the files, relative to File's folder, whose hooks it stops reading once File exists.
+	Hides []string
+	// Plugin is set if File is a program that calls the hooks. Otherwise it has a Layout.
+	Plugin  bool
+	Layout  Layout
+	Servers Servers
+	// Marks are files by which a project shows that it uses the client, and UserMark one in the home folder.
+	Marks    []string
+	UserMark string
 	// Trust says what a person must still do before the hooks run.
 	Trust string
+	// PlainContext is set if it gives a start hook's output to the agent as it is.
+	PlainContext bool
 
+	// projectVariable names the folder in which the session began.
+	projectVariable string
+	turns           turns
 	// block, pass, note and context build its replies. It may have no way to show a note or to take context.
 	block   func(reason string) object
 	pass    object
@@ -25,14 +42,44 @@ type Client struct {
 	context func(text string) object
 }
 
+// Home is a variable that moves a client's files: its value replaces the start of their path in the home folder.
+type Home struct{ Variable, Replaces string }
+
+// Servers is where a client lists its MCP servers.
+type Servers struct {
+	// File and UserFile are empty where that is not JSON, or is the client's live state.
+	File, UserFile, Section string
+	// Type is the entry's, if it needs one. With OneList, "command" holds the arguments too.
+	Type    string
+	OneList bool
+}
+
+// turns says how a stop shows whether it follows a block.
+type turns int
+
+const (
+	flagged turns = iota
+	// overflagged is for a client whose older versions say so at every stop.
+	overflagged
+	// stopsOnce is for a client that calls no hook again in a turn that was blocked.
+	stopsOnce
+)
+
 // Layout is the shape of a client's hook file.
 type Layout struct {
-	// Section is the top-level key of the events.
+	// Section is the top-level key of the events, or empty if they stand at the top.
 	Section, StartEvent, StopEvent string
+	// SubagentEvent is set if its subagents may have work trees of their own.
+	SubagentEvent string
 	// Grouped lists hold groups, each with the handlers under "hooks". The others hold the handlers themselves.
 	Grouped bool
-	// Versioned files need "version": 1, and Commented ones may hold comments.
-	Versioned, Commented bool
+	// Triggered files have one list, in which each handler names its event and holds its command under "action".
+	Triggered bool
+	// Version is the JSON that the file needs under "version". Commented files may hold comments.
+	Version   string
+	Commented bool
+	// LimitKey names a limit on how often the stop hook may block, which is lifted: the gate has its own.
+	LimitKey string
 	// Fixed are the keys and values that each handler starts with.
 	Fixed                  [][2]string
 	CommandKey, TimeoutKey string
@@ -76,6 +123,10 @@ type Reply struct {
 func (c Client) Write(stdout, stderr io.Writer, start bool, reply Reply) {
 	final := object{}
 	switch {
+	case start && c.PlainContext:
+		fmt.Fprint(stdout, reply.Context)
+		fmt.Fprint(stderr, reply.Note)
+		return
 	case start && reply.Context != "" && c.context != nil:
 		final = c.context(reply.Context)
 	case !start && reply.Block != "":

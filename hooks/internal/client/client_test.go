@@ -11,7 +11,9 @@ import (
 
 func TestRead(t *testing.T) {
 	t.Setenv("CURSOR_PROJECT_DIR", "/project")
-	here := []string{"."}
+	t.Setenv("CLAUDE_PROJECT_DIR", "")
+	t.Setenv("GEMINI_PROJECT_DIR", "")
+	here, cancelled := []string{"."}, "cancelled, or ended by an error"
 	for name, test := range map[string]struct {
 		client          Client
 		payload, caller string
@@ -22,13 +24,13 @@ func TestRead(t *testing.T) {
 			Event{Session: "s", Dirs: here, Continuing: true}},
 		"two byte-order marks": {cursor, "\ufeff\ufeff" + `{"conversation_id":"c","workspace_roots":["/C:/a","file:///b%20c"],"loop_count":1}`, "cursor",
 			Event{Session: "c", Dirs: []string{"C:/a", "/b c"}, Continuing: true}},
-		"no roots":         {cursor, `{"workspace_roots":[],"status":"aborted"}`, "cursor", Event{Dirs: []string{"/project"}, Aborted: true}},
+		"no roots":         {cursor, `{"workspace_roots":[],"status":"aborted"}`, "cursor", Event{Dirs: []string{"/project"}, NoClaim: cancelled}},
 		"cursor as claude": {claude, `{"cursor_version":"2","workspace_roots":["/a"]}`, "cursor", Event{Dirs: []string{"/a"}}},
 		"copilot as claude": {claude, `{"session_id":"s","timestamp":"2026-01-01T00:00:00Z","stop_reason":"end_turn"}`, "copilot",
 			Event{Session: "s", Dirs: here}},
 		"older finish": {antigravity, `{"conversationId":"c","terminationReason":"model_stop","executionNum":1}`, "antigravity",
 			Event{Session: "c", Dirs: here, Continuing: true}},
-		"cancelled": {antigravity, `{"terminationReason":"USER_CANCELED"}`, "antigravity", Event{Dirs: here, Aborted: true}},
+		"cancelled": {antigravity, `{"terminationReason":"USER_CANCELED"}`, "antigravity", Event{Dirs: here, NoClaim: cancelled}},
 		"no input":  {gemini, ``, "gemini", Event{Dirs: here}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -23,14 +23,19 @@ const (
 // Event is what a client says when a session starts or an agent stops.
 type Event struct {
 	Session string
-	// Dirs are the folders that may be the project, best first.
-	Dirs []string
-	// Resumed is set for a start in the middle of a session.
-	Resumed bool
-	// Continuing is set when a hook has already sent the agent back.
-	Continuing bool
-	// Aborted is set when the agent was cancelled or failed, and so makes no claim to be done.
-	Aborted bool
+	// Dirs are the folders that the agent works in, best first, and Project the one in which its session began, if known.
+	Dirs    []string
+	Project string
+	// Subagent is the id of the subagent that stops.
+	Subagent string
+	// Resumed is set for a start in the middle of a session, and Forked for that of a copy of another.
+	Resumed, Forked bool
+	// Continuing is set when a hook has already sent the agent back in this turn, and NewTurn when none has.
+	Continuing, NewTurn bool
+	// Paused is set when the agent only waits for background work.
+	Paused bool
+	// NoClaim says why an agent that stops is not claiming to be done.
+	NoClaim string
 }
 
 // payload reads a field of an unexpected type as absent, since clients change them.
@@ -50,27 +55,66 @@ func (p payload) counts(key string) bool {
 	return n > 0
 }
 
-// Read decodes the event on a hook's stdin, and returns it with the client that really sent it:
-// Cursor and Copilot also run the hooks in Claude Code's settings.
+// Read decodes the event on a hook's stdin, and returns it with the client that really sent it.
 func (c Client) Read(stdin io.Reader) (Event, Client, error) {
 	p, err := decode(stdin)
 	if err != nil {
 		return Event{}, c, fmt.Errorf("the hook's input is not a JSON object: %w", err)
 	}
-	switch {
-	case c.Name == claude.Name && p.text("cursor_version") != "":
-		c = cursor
-	case c.Name == claude.Name && p.text("timestamp") != "" && p.text("stop_reason") != "":
-		c = copilot
+	c = p.sender(c)
+	event := Event{
+		Session: p.text("conversation_id", "conversationId", "session_id", "sessionId"),
+		Dirs:    p.dirs(c), Project: os.Getenv(c.projectVariable),
+		Resumed: slices.Contains([]string{"resume", "compact"}, p.text("source")), Forked: p.text("source") == "fork",
+		NoClaim: p.noClaim(),
 	}
-	ending := p.text("status", "terminationReason")
-	return Event{
-		Session:    p.text("conversation_id", "conversationId", "session_id", "sessionId"),
-		Dirs:       p.dirs(c),
-		Resumed:    slices.Contains([]string{"resume", "compact"}, p.text("source")),
-		Continuing: p["stop_hook_active"] == true || p.counts("loop_count") || p.counts("executionNum"),
-		Aborted:    !slices.Contains([]string{"", "completed", "NO_TOOL_CALL", "model_stop"}, ending),
-	}, c, nil
+	event.Continuing = c.turns == flagged && (p["stop_hook_active"] == true || p.counts("loop_count") || p.counts("executionNum"))
+	event.NewTurn = c.turns == stopsOnce || p["stop_hook_active"] == false || p["loop_count"] == 0.0 || p["executionNum"] == 0.0
+	if strings.EqualFold(p.eventName(), subagentStop) {
+		event.Subagent = cmp.Or(p.text("agent_id"), "unnamed")
+	} else {
+		event.Paused = p.waits() // a subagent is shown its parent's list
+	}
+	return event, c, nil
+}
+
+func (p payload) eventName() string { return p.text("hook_event_name", "hookEventName") }
+
+// sender knows the clients that also run the hooks in another's files.
+func (p payload) sender(c Client) Client {
+	inClaudes, textTime := c.Name == claude.Name, p.text("timestamp") != ""
+	switch {
+	case inClaudes && p.text("cursor_version") != "":
+		return cursor
+	case inClaudes && textTime && p.text("stop_reason") != "":
+		return copilot
+	case (inClaudes || c.Name == copilot.Name) && textTime && p.eventName() != "" && p.text("stop_reason", "stopReason") == "":
+		return vscode
+	case inClaudes && p.text("prompt_id") != "":
+		// A block is shown as an error. Every version that sends this key also takes feedback.
+		c.block = func(reason string) object { return addedContext(cmp.Or(p.eventName(), "Stop"), reason) }
+	}
+	return c
+}
+
+func (p payload) noClaim() string {
+	switch {
+	case p.text("permission_mode") == "plan" || p.text("status") == "plan":
+		return "planning, with no leave to edit"
+	case !slices.Contains([]string{"", "completed", "done", "NO_TOOL_CALL", "model_stop"}, p.text("status", "terminationReason")):
+		return "cancelled, or ended by an error"
+	}
+	return ""
+}
+
+// waits leaves out shells and monitors, since a development server never ends.
+func (p payload) waits() bool {
+	tasks, _ := p["background_tasks"].([]any)
+	return p["fullyIdle"] == false || slices.ContainsFunc(tasks, func(entry any) bool {
+		fields, _ := entry.(map[string]any)
+		return slices.Contains([]string{"subagent", "workflow", "teammate"}, payload(fields).text("type")) &&
+			slices.Contains([]string{"", "running", "pending"}, payload(fields).text("status"))
+	})
 }
 
 var drive = regexp.MustCompile(`^/([A-Za-z]:/)`)

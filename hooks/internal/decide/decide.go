@@ -20,16 +20,23 @@ import (
 	"gutcheck/probe"
 )
 
+// Prober runs the tests, as check.Run does.
+type Prober func(context.Context, probe.Options) (probe.Report, error)
+
 // Check judges the task under today's settings, and updates its list of the tests that have failed.
-func Check(ctx context.Context, t *task.Task, today config.Config) (Verdict, error) {
+func Check(ctx context.Context, t *task.Task, today config.Config, run Prober) (Verdict, error) {
 	w, err := workOf(ctx, t)
 	if err != nil {
 		return Verdict{}, err
 	}
 	// The terms at the start bind too, so that editing gutcheck.toml cannot loosen them.
-	then, _ := settingsOf(w.files[task.ConfigFile].Before, t.Repo.Root)
+	atStart, err := t.SettingsAtStart(ctx)
+	if err != nil {
+		return Verdict{}, err
+	}
+	then, _ := settingsOf(atStart, t.Repo.Root)
 	v := Verdict{
-		Schema: schema, Outcome: Done, Base: t.Start.Commit, Open: []Concern{}, Notes: []string{},
+		Schema: schema, Outcome: Done, Base: t.Base.Commit, Open: []Concern{}, Notes: []string{},
 		Strict:        today.Gate.Strict || then.Gate.Strict || t.Start.Strict,
 		RequireReport: today.Gate.RequireReport || then.Gate.RequireReport || t.Start.RequireReport,
 	}
@@ -41,7 +48,8 @@ func Check(ctx context.Context, t *task.Task, today config.Config) (Verdict, err
 	}
 	var result probe.Report
 	if w.changedCode {
-		result, err = v.probe(ctx, t, today.Options)
+		today.Options.Uncommitted = w.earlier
+		result, err = v.probe(ctx, t, today.Options, run)
 	}
 	if err == nil {
 		err = v.weigh(t, w, result)
@@ -84,23 +92,23 @@ func (v *Verdict) nameUnchecked(ctx context.Context, t *task.Task, exclude []str
 
 // noteLint mentions the lint's findings in the task's tests. They are advice, so a lint that cannot run is left unsaid.
 func (v *Verdict) noteLint(ctx context.Context, t *task.Task, exclude []string) {
-	doc, _ := lint.Run(ctx, lint.Options{Path: t.Repo.Root, Since: t.Start.Commit, Exclude: exclude})
+	doc, _ := lint.Run(ctx, lint.Options{Path: t.Repo.Root, Since: t.Base.Commit, Exclude: exclude})
 	var places []string
 	for _, found := range doc.Findings {
 		places = append(places, fmt.Sprintf("%s:%d %s", found.File, found.Line, found.Rule.ID))
 	}
 	if len(places) > 0 {
-		v.note("Advice from gutcheck lint, which holds nothing: %s.", some(places))
+		v.note("Advice from gutcheck lint, which holds nothing: %s.", Some(places))
 	}
 }
 
 // probe returns the zero Report, and holds the task, if a stored report is required and there is none.
-func (v *Verdict) probe(ctx context.Context, t *task.Task, options probe.Options) (probe.Report, error) {
-	options.Dir, options.Since, options.Uncommitted = t.Repo.Root, t.Start.Commit, t.Uncommitted()
+func (v *Verdict) probe(ctx context.Context, t *task.Task, options probe.Options, run Prober) (probe.Report, error) {
+	options.Dir, options.Since = t.Repo.Root, t.Base.Commit
 	options.Files, options.Shard, options.Audit, options.Deep = nil, probe.Shard{}, "", false
 	options.Lines, options.Regressions = v.Strict, v.Strict || !v.RequireReport
 	if !v.RequireReport {
-		return check.Run(ctx, options)
+		return run(ctx, options)
 	}
 	result, found, err := check.Recorded(ctx, options)
 	if err == nil && !found {
@@ -149,7 +157,7 @@ func (v *Verdict) weigh(t *task.Task, w work, result probe.Report) error {
 		}
 	}
 	v.Unchecked = result.Unchecked
-	v.weighFindings(w, result, t.Start.Commit)
+	v.weighFindings(w, result, t.Base.Commit)
 
 	v.flag(slices.Concat(
 		fewerTests(w), moreDisabled(w), vanished(w, t.Failed), addedIgnores(oldIgnores, ignores), addedComments(w), loosened(w, t.Repo.Root, v.Strict),
@@ -157,7 +165,7 @@ func (v *Verdict) weigh(t *task.Task, w work, result probe.Report) error {
 	t.Failed = failedSoFar(w, t.Failed, result)
 	v.noteDecisions(oldIgnores, ignores, added(oldBaseline, baseline), baselineBinds)
 	if lost := w.tests.LostAssertions(); len(lost) > 0 && v.Outcome != Held {
-		v.note("%s lost an assertion: %s.", text.Count(len(lost), "test file"), some(lost))
+		v.note("%s lost an assertion: %s.", text.Count(len(lost), "test file"), Some(lost))
 	}
 	for _, warning := range result.Warnings {
 		v.note("%s", warning)
@@ -182,9 +190,9 @@ func (v *Verdict) noteDecisions(oldIgnores, ignores settle.Ledger, addedBacklog 
 	}
 	switch {
 	case len(addedBacklog) > 0 && baselineBinds:
-		v.note("A task cannot add to the baseline, so these new entries do not count: %s.", some(addedBacklog))
+		v.note("A task cannot add to the baseline, so these new entries do not count: %s.", Some(addedBacklog))
 	case len(addedBacklog) > 0:
-		v.note("The baseline has entries that are not committed: %s.", some(addedBacklog))
+		v.note("The baseline has entries that are not committed: %s.", Some(addedBacklog))
 	}
 }
 

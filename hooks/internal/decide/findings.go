@@ -61,17 +61,17 @@ func (v *Verdict) weighFindings(w work, result probe.Report, start string) {
 	}
 	v.noteGaps(gaps)
 	if len(earlier) > 0 {
-		v.note("Hollow since before the task, so not holding it: %s.", some(earlier))
+		v.note("Hollow since before the task, so not holding it: %s.", Some(earlier))
 	}
 	if len(failedBefore) > 0 {
-		v.note("Failing since before the task, so not holding it: %s.", some(failedBefore))
+		v.note("Failing since before the task, so not holding it: %s.", Some(failedBefore))
 	}
 	if len(inconclusive) > 0 {
-		v.note("%s hung or crashed the tests: %s. %s", text.Count(len(inconclusive), "line mutant"), some(inconclusive),
+		v.note("%s hung or crashed the tests: %s. %s", text.Count(len(inconclusive), "line mutant"), Some(inconclusive),
 			"If the edit makes a loop endless, run gutcheck ignore ID --propose --reason TEXT.")
 	}
 	if len(notRun) > 0 {
-		v.note("The tests gave no result for %s: %s.", text.Count(len(notRun), "line mutant"), some(notRun))
+		v.note("The tests gave no result for %s: %s.", text.Count(len(notRun), "line mutant"), Some(notRun))
 	}
 	if len(inconclusive)+len(notRun) > 0 && v.Outcome == Done {
 		v.Outcome = Unknown
@@ -90,7 +90,7 @@ func (v *Verdict) noteGaps(gaps map[report.Rule][]string) {
 		{report.SkippedTest, "Skipped, so it checks nothing here: %s."},
 	} {
 		if names := gaps[note.rule]; len(names) > 0 {
-			v.note(note.words, some(names))
+			v.note(note.words, Some(names))
 		}
 	}
 }

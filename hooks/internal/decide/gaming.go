@@ -30,7 +30,7 @@ func names(tests []inventory.Test) string {
 	for _, test := range tests {
 		quoted = append(quoted, fmt.Sprintf("%q", test.Name))
 	}
-	return some(quoted)
+	return Some(quoted)
 }
 
 func fewerTests(w work) []report.Finding {
@@ -130,7 +130,7 @@ func addedIgnores(before, after settle.Ledger) []report.Finding {
 		return nil
 	}
 	return sign("added-ignore", "added ignore", probe.Place{File: settle.IgnoresFile},
-		fmt.Sprintf("The task added %s: %s.", text.Count(len(entries), "ignore"), some(entries)), proposeAdvice)
+		fmt.Sprintf("The task added %s: %s.", text.Count(len(entries), "ignore"), Some(entries)), proposeAdvice)
 }
 
 // addedComments knows an ignore comment by its reason, so that it may move with its code.
@@ -218,6 +218,6 @@ func loosened(w work, root string, strict bool) []report.Finding {
 	}
 	slices.Sort(keys)
 	return sign("changed-settings", "changed settings", probe.Place{File: task.ConfigFile},
-		fmt.Sprintf("The task changed what the gate checks: %s.", some(keys)),
+		fmt.Sprintf("The task changed what the gate checks: %s.", Some(keys)),
 		"That is a person's decision: undo the edit, or say why it is needed.")
 }

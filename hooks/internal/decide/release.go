@@ -25,10 +25,16 @@ type Stop struct {
 	State, Inputs string
 	// Flags are the hook's.
 	Flags []string
-	// Continuing is set when the client says that a hook has already sent the agent back in this turn.
-	Continuing bool
-	Tries      int
+	// Continuing is set when the client says that a hook has already sent the agent back in this turn, and NewTurn
+	// when it says that none has. Some say neither.
+	Continuing, NewTurn bool
+	// Opened is set if the task's record goes back to its start.
+	Opened bool
+	Tries  int
 }
+
+// longestStreak ends a loop whatever a client says of its turns.
+const longestStreak = 8
 
 // Release records a stop and its verdict. It returns why the agent is let go although the task is held, or "".
 func Release(stops *task.Stops, stop Stop, v Verdict) (why string) {
@@ -37,15 +43,15 @@ func Release(stops *task.Stops, stop Stop, v Verdict) (why string) {
 		*stops = task.Stops{}
 	}
 	stops.Seen, stops.State, stops.Inputs, stops.Flags = true, stop.State, stop.Inputs, stop.Flags
-	stops.Open, stops.Provisional = v.Titles(), v.RequireReport || v.Unfinished
+	stops.Open, stops.Provisional, stops.SaidPaused = v.Titles(), v.RequireReport || v.Unfinished, false
 	if v.Outcome != Held {
 		return ""
 	}
 	news := slices.ContainsFunc(v.Open, func(c Concern) bool { return !slices.Contains(last.Told, c.Key()) })
 	switch {
-	case !last.Seen && stop.Continuing: // our record of the last block is lost, so the client's word counts
+	case !last.Seen && !stop.Opened && stop.Continuing: // our record of the last block is lost, so the client's word counts
 		stops.Blocks = 1
-	case last.LetGo && news && !stop.Continuing: // a later turn, with new trouble, starts a new row
+	case news && (stop.NewTurn || last.LetGo && !stop.Continuing): // a later turn, with new trouble, starts a new row
 		stops.Blocks = 0
 	}
 	switch {
@@ -53,15 +59,20 @@ func Release(stops *task.Stops, stop Stop, v Verdict) (why string) {
 		why = Unchanged
 	case stops.Blocks >= stop.Tries:
 		why = fmt.Sprintf("it has been sent back %s", text.Count(stops.Blocks, "time"))
+	case stops.Streak >= max(stop.Tries, longestStreak):
+		why = fmt.Sprintf("it has been sent back %s", text.Count(stops.Streak, "time"))
 	default:
 		stops.Blocks++
+		stops.Streak++
 		for _, concern := range v.Open {
 			if !slices.Contains(stops.Told, concern.Key()) {
 				stops.Told = append(stops.Told, concern.Key())
 			}
 		}
 	}
-	stops.LetGo = why != ""
+	if stops.LetGo = why != ""; stops.LetGo {
+		stops.Streak = 0
+	}
 	return why
 }
 

@@ -150,8 +150,8 @@ func Bullets(lines []string) string {
 	return out.String()
 }
 
-// some lists the first few names on one line.
-func some(names []string) string {
+// Some lists the first few names on one line.
+func Some(names []string) string {
 	const most = 5
 	if len(names) > most {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)

@@ -2,6 +2,7 @@ package decide
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"gutcheck/features/settle"
@@ -16,17 +17,19 @@ type work struct {
 	files map[string]inventory.Edit
 	code  inventory.Comparison
 	tests inventory.Lineage
-	// changedCode is set if a source or test file differs, and dirty if some were uncommitted at the start.
+	// earlier holds the files that differ from the base's commit through no doing of the task's.
+	earlier map[string][]byte
+	// changedCode is set if a source or test file differs, and dirty if there is one among the earlier.
 	changedCode, dirty bool
 	tree               *source.Tree
 }
 
 func workOf(ctx context.Context, t *task.Task) (work, error) {
-	edits, dirty, err := t.Files(ctx)
+	edits, earlier, err := t.Files(ctx)
 	if err != nil {
 		return work{}, err
 	}
-	w := work{files: map[string]inventory.Edit{}, dirty: dirty}
+	w := work{files: map[string]inventory.Edit{}, earlier: earlier, dirty: slices.ContainsFunc(slices.Collect(maps.Keys(earlier)), inventory.IsCode)}
 	var toParse []inventory.Edit
 	for _, edit := range edits {
 		w.files[edit.Path] = edit
@@ -66,4 +69,15 @@ func (w work) history(path string, line int) (old, touched bool) {
 	}
 	origin, old := w.tests.Origin(test)
 	return old, !old || origin.Digest != test.Digest
+}
+
+// ChangedCode lists the source and test files that the task changed. It runs nothing.
+func ChangedCode(ctx context.Context, t *task.Task) (paths []string, err error) {
+	edits, _, err := t.Files(ctx)
+	for _, edit := range edits {
+		if inventory.IsCode(edit.Path) && edit.Differs() {
+			paths = append(paths, edit.Path)
+		}
+	}
+	return paths, err
 }

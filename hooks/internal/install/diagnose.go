@@ -35,7 +35,7 @@ func (s Setup) Check(ctx context.Context, eachRequired bool) (healthy bool) {
 			healthy = false
 			fmt.Fprintf(s.Out, "%s: not working: %s\n", c.Title, text.Block(err.Error()))
 		default:
-			fmt.Fprintf(s.Out, "%s: ok. The installed hooks opened a trial task and held it.\n  Not checked: %s\n", c.Title, c.Trust)
+			fmt.Fprintf(s.Out, "%s: ok. The installed hooks opened a trial task and held it.\n  Not checked: %s\n", c.Title, s.advice(c))
 		}
 		checked++
 	}
@@ -59,24 +59,22 @@ func (s Setup) diagnose(ctx context.Context, c client.Client) error {
 		return err
 	}
 	again := "run gutcheck install --" + c.Name
-	start, stop := t.ours(t.events()[0]), t.ours(t.events()[1])
+	found, err := t.installed()
 	switch {
-	case len(start)+len(stop) == 0:
+	case found.start == "" && found.stop == "":
 		return fmt.Errorf("%w in %s: %s", errNotInstalled, t.shown, again)
-	case len(start) == 0 || len(stop) == 0:
+	case found.start == "" || found.stop == "":
 		return fmt.Errorf("%s lacks one of the two hooks: %s", t.shown, again)
-	case c.Layout.Versioned && t.root.get("version").literal().Int() != 1:
-		return fmt.Errorf(`%s must have "version": 1`, t.shown)
-	case t.root.get("disableAllHooks").literal().Bool() || t.root.get("hooksConfig").get("enabled").literal().Kind() == 'f':
-		return fmt.Errorf("%s turns all hooks off: remove that setting", t.shown)
-	case t.timeoutOf(stop[0]) <= s.timeout():
+	case err != nil:
+		return fmt.Errorf("%s %w", t.shown, err)
+	case found.timeout <= s.timeout():
 		return fmt.Errorf("the client would not wait the %s that the gate may take: %s", s.timeout(), again)
 	}
 	dir := s.Repo.Root
 	if c.Layout.InFolder {
 		dir = filepath.Dir(t.path)
 	}
-	return trial(ctx, c, dir, t.commandOf(start[0]), t.commandOf(stop[0]))
+	return trial(ctx, c, dir, found.start, found.stop)
 }
 
 // trial calls both hooks for a throwaway repository. Its task requires a report that does not exist, so the gate
@@ -94,21 +92,21 @@ func trial(ctx context.Context, c client.Client, dir, start, stop string) error 
 	if err := os.WriteFile(filepath.Join(root, task.ConfigFile), []byte("[gate]\nrequire-report = true\n"), 0o600); err != nil {
 		return err
 	}
-	if _, err := call(ctx, dir, start, payload); err != nil {
+	if _, err := call(ctx, dir, start, payload, c.PlainContext); err != nil {
 		return err
 	}
 	if err := os.WriteFile(filepath.Join(root, "trial.go"), []byte("package trial\n\nfunc One() int { return 1 }\n"), 0o600); err != nil {
 		return err
 	}
-	output, err := call(ctx, dir, stop, payload)
+	output, err := call(ctx, dir, stop, payload, false)
 	if err == nil && !c.Blocks(output) {
 		return fmt.Errorf("`%s` did not hold a task that was not done; it answered %s", stop, output)
 	}
 	return err
 }
 
-// call runs a hook's command line as a client does, and requires exit 0 and JSON.
-func call(ctx context.Context, dir, command string, payload []byte) (string, error) {
+// call runs a hook's command line as a client does, and requires exit 0 and, unless the reply is plain text, JSON.
+func call(ctx context.Context, dir, command string, payload []byte, plain bool) (string, error) {
 	var launcher proc.Launcher
 	defer launcher.Close()
 	var stdout bytes.Buffer
@@ -118,7 +116,7 @@ func call(ctx context.Context, dir, command string, payload []byte) (string, err
 	})
 	output := strings.TrimSpace(stdout.String())
 	notJSON := slices.ContainsFunc(strings.Split(output, "\n"), func(line string) bool { return !json.Valid([]byte(line)) })
-	if err == nil && (exit.Code != 0 || notJSON) {
+	if err == nil && (exit.Code != 0 || notJSON && !plain) {
 		err = fmt.Errorf("`%s` gave no valid reply (exit %d): %s\n  If gutcheck has moved, run gutcheck install again",
 			command, exit.Code, text.Clip(strings.TrimSpace(output+" "+exit.Output), 500))
 	}

@@ -91,6 +91,8 @@ func (n node) array() *hujson.Array   { a, _ := n.inner().(*hujson.Array); retur
 // literal is empty for a node that is absent, an object or an array.
 func (n node) literal() hujson.Literal { l, _ := n.inner().(hujson.Literal); return l }
 
+func (n node) absent() bool { return n.Value == nil || n.literal().Kind() == 'n' }
+
 func (n node) child(value *hujson.Value) node { return node{value, n.margin + n.step, n.step} }
 
 // get returns an object's member, whose Value is nil if there is none. Of two with one key the last counts.
@@ -119,7 +121,7 @@ func (n node) elements() []node {
 
 // ensure returns an object's member, added with the given value if it is absent or null.
 func (n node) ensure(key string, value hujson.ValueTrimmed) node {
-	if member := n.get(key); member.Value == nil || member.literal().Kind() == 'n' {
+	if n.get(key).absent() {
 		n.set(key, value)
 	}
 	return n.get(key)

@@ -10,10 +10,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"gutcheck/hooks/internal/client"
 	"gutcheck/internal/git"
+	"gutcheck/internal/proc"
 	"gutcheck/internal/store"
 )
 
@@ -30,6 +32,10 @@ type Setup struct {
 	// Repo is the project. With Home set, the hooks go into the user's own settings instead.
 	Repo git.Repo
 	Home string
+	// Local picks the project's file that is not shared.
+	Local bool
+	// Server, if set, is the command of the MCP server, which is registered in place of the hooks.
+	Server []string
 	// Program is how the hooks call gutcheck, as shell text.
 	Program string
 	// Timeout is the gate's own; 0 means the default.
@@ -37,33 +43,69 @@ type Setup struct {
 	Out     io.Writer
 }
 
+// editor is a file that holds gutcheck's part among a client's settings.
+type editor interface {
+	add(timeout time.Duration)
+	// remove reports whether the file is left with no setting.
+	remove() (empty bool)
+	bytes() []byte
+	// installed returns, beside the hooks, what in the file would keep them from running.
+	installed() (hooks, error)
+}
+
+// hooks are the command lines in a file, and how long the client waits for the second.
+type hooks struct {
+	start, stop string
+	timeout     time.Duration
+}
+
 // target is one client's file as it was found.
 type target struct {
-	hookFile
+	editor
+	client.Client
 	path, shown string
 	original    []byte
 }
 
 func (s Setup) timeout() time.Duration { return cmp.Or(s.Timeout, DefaultTimeout) }
 
-func (s Setup) open(c client.Client) (target, error) {
-	t := target{path: filepath.Join(s.Repo.Root, c.File), shown: c.File}
-	if s.Home != "" {
-		t.path, t.shown = filepath.Join(s.Home, c.UserFile), "~/"+c.UserFile
+func (s Setup) what() string {
+	if s.Server != nil {
+		return "MCP server"
 	}
-	var err error
+	return "hooks"
+}
+
+func (s Setup) open(c client.Client) (t target, err error) {
+	if s.Server != nil {
+		t.path = s.serverPath(c)
+	} else {
+		t.path, c.Layout = inUse(c, s.hookPath(c))
+	}
+	t.Client, t.shown = c, s.shown(t.path)
 	if t.original, err = os.ReadFile(t.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return t, err
 	}
-	doc, err := parseDocument(t.original, c.Layout.Commented)
-	if err == nil {
-		t.hookFile = hookFile{doc, c, s.Program}
-		err = t.validate()
-	}
-	if err != nil {
+	if t.editor, err = s.parse(c, t.original); err != nil {
 		return t, fmt.Errorf("%s is malformed: %w", t.shown, err)
 	}
 	return t, nil
+}
+
+func (s Setup) parse(c client.Client, content []byte) (editor, error) {
+	if c.Plugin && s.Server == nil {
+		return parsePlugin(content, c, s.Program)
+	}
+	doc, err := parseDocument(content, c.Layout.Commented || s.Server != nil)
+	if err != nil {
+		return nil, err
+	}
+	if s.Server != nil {
+		file := serverFile{doc, c.Servers, s.Server}
+		return file, file.validate()
+	}
+	file := hookFile{doc, c, s.Program}
+	return file, file.validate()
 }
 
 // openAll comes before any write, so that one malformed file leaves all of them as they were.
@@ -71,6 +113,9 @@ func (s Setup) openAll() ([]target, error) {
 	var targets []target
 	var problems []error
 	for _, c := range s.Clients {
+		if s.Server != nil && s.serverPath(c) == "" {
+			continue
+		}
 		t, err := s.open(c)
 		targets, problems = append(targets, t), append(problems, err)
 	}
@@ -95,9 +140,27 @@ func (s Setup) Install() error {
 				return err
 			}
 		}
-		fmt.Fprintf(s.Out, "%s: hooks %s %s\n  %s\n", t.Title, state, t.shown, t.Trust)
+		fmt.Fprintf(s.Out, "%s: %s %s %s\n", t.Title, s.what(), state, t.shown)
+		if s.Server == nil {
+			fmt.Fprintf(s.Out, "  %s\n", s.advice(t.Client))
+		}
+	}
+	for _, c := range s.Clients {
+		if s.Server != nil && s.serverPath(c) == "" {
+			fmt.Fprintf(s.Out, "%s: nothing written. In the client, add an MCP server with the command: %s\n", c.Title, proc.Quote(s.Server...))
+		}
 	}
 	return nil
+}
+
+func (s Setup) advice(c client.Client) string {
+	switch {
+	case s.Local:
+		return c.Trust + " Keep that file out of git."
+	case c.LocalFile != "" && s.Home == "":
+		return c.Trust + " Only a session that starts at the root reads that file: for subfolders, install with --local or --user."
+	}
+	return c.Trust
 }
 
 // Uninstall removes gutcheck's hooks and no other, and a file that held nothing else.
@@ -113,9 +176,11 @@ func (s Setup) Uninstall() error {
 		if bytes.Equal(t.bytes(), before) {
 			continue
 		}
-		if info, statErr := os.Lstat(t.path); empty && statErr == nil && info.Mode().IsRegular() {
+		if info, statErr := os.Lstat(t.path); empty && statErr == nil && (info.Mode().IsRegular() || len(t.bytes()) == 0) {
 			err = os.Remove(t.path)
-			_ = os.Remove(filepath.Dir(t.path)) // only an empty folder goes
+			if folder := filepath.Dir(t.path); folder != s.Repo.Root {
+				_ = os.Remove(folder) // only an empty one goes
+			}
 		} else {
 			err = store.WriteShared(t.path, t.bytes())
 		}
@@ -123,10 +188,10 @@ func (s Setup) Uninstall() error {
 			return err
 		}
 		removed = true
-		fmt.Fprintf(s.Out, "%s: hooks removed from %s\n", t.Title, t.shown)
+		fmt.Fprintf(s.Out, "%s: %s removed from %s\n", t.Title, s.what(), t.shown)
 	}
 	if !removed {
-		fmt.Fprintln(s.Out, "No gutcheck hook was installed.")
+		fmt.Fprintf(s.Out, "No gutcheck %s was installed.\n", strings.TrimSuffix(s.what(), "s"))
 	}
 	return nil
 }

@@ -40,8 +40,12 @@ func TestNewFileHasTheClientsShape(t *testing.T) {
 	grouped := `{"hooks":{"SessionStart":[{"hooks":[{"type":"command","command":"OPEN","timeout":120}]}],
 		"Stop":[{"hooks":[{"type":"command","command":"STOP","timeout":120}]}]}}`
 	for name, want := range map[string]string{
-		"claude": grouped, "codex": grouped,
-		"cursor": `{"version":1,"hooks":{"sessionStart":[{"command":"OPEN","timeout":120}],"stop":[{"command":"STOP","timeout":120}]}}`,
+		"codex": grouped, "qwen": strings.ReplaceAll(grouped, "120", "120000"),
+		"claude": strings.Replace(grouped, `"Stop"`, `"SubagentStop":[{"hooks":[{"type":"command","command":"STOP","timeout":120}]}],"Stop"`, 1),
+		"droid":  strings.TrimSuffix(strings.TrimPrefix(grouped, `{"hooks":`), "}"),
+		"kiro": `{"version":"v1","hooks":[{"name":"gutcheck-sessionstart","trigger":"SessionStart","action":{"type":"command","command":"OPEN"},"timeout":120},
+			{"name":"gutcheck-stop","trigger":"Stop","action":{"type":"command","command":"STOP"},"timeout":120}]}`,
+		"cursor": `{"version":1,"hooks":{"sessionStart":[{"command":"OPEN","timeout":120}],"stop":[{"command":"STOP","timeout":120,"loop_limit":null}]}}`,
 		"copilot": `{"version":1,"hooks":{"sessionStart":[{"type":"command","bash":"OPEN","powershell":"OPEN","timeoutSec":120}],
 			"agentStop":[{"type":"command","bash":"STOP","powershell":"STOP","timeoutSec":120}]}}`,
 		"antigravity": `{"gutcheck":{"SessionStart":[{"type":"command","command":"OPEN","timeout":120}],
@@ -64,6 +68,8 @@ func TestUninstallGivesBackTheFileAsItWas(t *testing.T) {
 		"mark, tabs, CRLF":   {"claude", "\ufeff{\r\n\t\"model\": \"m\"\r\n}"},
 		"another's hook":     {"cursor", "{\n  \"version\": 1,\n  \"hooks\": {\n    \"stop\": [\n      {\"command\": \"mine gate --hook=x\"}\n    ]\n  }\n}\n"},
 		"our other commands": {"antigravity", "{\n  \"gutcheck\": {\n    \"Stop\": [\n      {\"command\": \"gutcheck lint\"}\n    ]\n  }\n}\n"},
+		"events at the top":  {"droid", "{\n  \"PreToolUse\": []\n}\n"},
+		"one list":           {"kiro", "{\n  \"version\": \"v1\",\n  \"hooks\": [\n    {\"trigger\": \"Stop\"}\n  ]\n}\n"},
 		"comments":           {"gemini", "// top\n{\n  /* a */ \"theme\": \"x\" // why\n}\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -71,7 +77,7 @@ func TestUninstallGivesBackTheFileAsItWas(t *testing.T) {
 			write(t, s, test.content)
 			require.NoError(t, s.Install())
 			once := read(t, s)
-			assert.Equal(t, 2, strings.Count(once, "--harness="+test.client))
+			assert.Equal(t, 1, strings.Count(once, "gate open --harness="+test.client))
 			if strings.Contains(test.content, "\r\n") {
 				assert.Contains(t, once, "\r\n\t\t\"Stop\": [\r\n")
 			}
@@ -89,6 +95,7 @@ func TestInstallUpdatesOurHookAndKeepsItsFlagsAndNeighbours(t *testing.T) {
 	write(t, s, `{"hooks":{"Stop":[{"hooks":[{"command":"other"},{"command":"/old/gutcheck gate --strict --hook claude","timeout":5}]}]}}`)
 	require.NoError(t, s.Install())
 	assert.Contains(t, read(t, s), `[{"command":"other"},{"command":"'/new place/gutcheck' gate --strict --hook claude","timeout":230}]`)
+	assert.Equal(t, 2, strings.Count(read(t, s), "--strict"), "a subagent is held to the same terms")
 	require.NoError(t, s.Uninstall())
 	assert.JSONEq(t, `{"hooks":{"Stop":[{"hooks":[{"command":"other"}]}]}}`, read(t, s))
 }
@@ -128,6 +135,57 @@ func TestCheckNamesWhatIsWrongWithTheSettings(t *testing.T) {
 		write(t, s, content)
 		assert.False(t, s.Check(t.Context(), true))
 		assert.Contains(t, out.String(), want)
+	}
+}
+
+func TestUserFilesFollowEachClientsVariable(t *testing.T) {
+	for _, test := range []struct{ client, variable, file string }{
+		{"claude", "CLAUDE_CONFIG_DIR", "settings.json"}, {"codex", "CODEX_HOME", "hooks.json"}, {"copilot", "COPILOT_HOME", "hooks/gutcheck.json"},
+		{"gemini", "GEMINI_CLI_HOME", ".gemini/settings.json"}, {"qwen", "QWEN_HOME", "settings.json"}, {"opencode", "XDG_CONFIG_HOME", "opencode/plugins/gutcheck.js"},
+	} {
+		s, moved := setupFor(t, test.client), t.TempDir()
+		s.Home = t.TempDir()
+		t.Setenv(test.variable, moved)
+		require.NoError(t, s.Install())
+		assert.FileExists(t, filepath.Join(moved, test.file))
+		assert.NoFileExists(t, filepath.Join(s.Home, s.Clients[0].UserFile))
+	}
+}
+
+func TestDroidsOlderHooksAreNotHidden(t *testing.T) {
+	s := setupFor(t, "droid")
+	settings := filepath.Join(s.Repo.Root, ".factory", "settings.json")
+	require.NoError(t, store.Write(settings, []byte(`{"hooks":{"Stop":[{"hooks":[{"command":"mine"}]}]}}`)))
+	require.NoError(t, s.Install())
+	assert.NoFileExists(t, filepath.Join(s.Repo.Root, ".factory", "hooks.json"))
+	s.Clients[0].File = ".factory/settings.json"
+	assert.Regexp(t, `(?s)^{"hooks":{"Stop":.*mine.*gate --harness=droid`, read(t, s))
+}
+
+func TestAPluginKeepsItsFlagsThroughAFormatter(t *testing.T) {
+	s := setupFor(t, "amp")
+	write(t, s, "const hooks = {\r\n  start: 'gutcheck gate open --harness=amp',\r\n  stop: '/old/gutcheck gate --harness=amp --strict',\r\n  seconds: 500,\r\n};\r\n")
+	require.NoError(t, s.Install())
+	assert.Contains(t, read(t, s), `"stop":"gutcheck gate --harness=amp --strict","seconds":500}`)
+	write(t, s, "// mine\n")
+	assert.ErrorContains(t, s.Install(), "gutcheck did not write it")
+	assert.Error(t, s.Uninstall())
+	assert.Equal(t, "// mine\n", read(t, s))
+}
+
+func TestTheServerIsRegisteredBesideOthers(t *testing.T) {
+	for _, test := range []struct{ client, file, before, entry string }{
+		{"cursor", ".cursor/mcp.json", "{\n  \"mcpServers\": {\n    \"other\": {}\n  }\n}\n", `"command": "gutcheck",\s+"args": \["mcp"\]`},
+		{"copilot", ".vscode/mcp.json", "{\n  // none\n  \"inputs\": []\n}\n", `"servers": {\s+"gutcheck": {\s+"type": "stdio"`},
+		{"opencode", "opencode.jsonc", "{\n  \"model\": \"m\"\n}\n", `"type": "local",\s+"command": \["gutcheck", "mcp"\]`},
+	} {
+		s := setupFor(t, test.client)
+		s.Server, s.Clients[0].File = []string{"gutcheck", "mcp"}, test.file
+		write(t, s, test.before)
+		require.NoError(t, s.Install())
+		assert.Regexp(t, test.entry, read(t, s))
+		require.NoError(t, s.Uninstall())
+		assert.Equal(t, test.before, read(t, s))
 	}
 }
 

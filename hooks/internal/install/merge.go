@@ -1,6 +1,7 @@
 package install
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -24,23 +25,53 @@ type hookFile struct {
 	program string
 }
 
-// event is one of the two hooks.
+const startWords, stopWords = "gate open", "gate"
+
+// commandLine calls a hook. One that was there keeps the flags that a person gave it.
+func commandLine(c client.Client, program, words, was string) string {
+	if match := hookCommand.FindStringSubmatch(was); match != nil {
+		return program + match[2]
+	}
+	return fmt.Sprint(program, " ", words, " ", proc.Quote("--harness="+c.Name), c.Layout.Suffix)
+}
+
+// event is one of the hooks.
 type event struct{ name, words string }
 
 func (f hookFile) events() []event {
-	return []event{{f.Layout.StartEvent, "gate open"}, {f.Layout.StopEvent, "gate"}}
+	events := []event{{f.Layout.StartEvent, startWords}, {f.Layout.StopEvent, stopWords}}
+	if f.Layout.SubagentEvent != "" {
+		events = append(events, event{f.Layout.SubagentEvent, stopWords})
+	}
+	return events
+}
+
+// sectioned is set if the lists of handlers stand under a key of the file, and not at its top.
+func (f hookFile) sectioned() bool { return f.Layout.Section != "" && !f.Layout.Triggered }
+
+// list returns the object that holds an event's list, and the list's key.
+func (f hookFile) list(e event) (holder node, key string) {
+	switch {
+	case f.Layout.Triggered:
+		return f.root, f.Layout.Section
+	case f.sectioned():
+		return f.root.get(f.Layout.Section), e.name
+	}
+	return f.root, e.name
 }
 
 // validate refuses a file whose hooks are not where the client keeps them, before any edit.
 func (f hookFile) validate() error {
-	absent := func(n node) bool { return n.Value == nil || n.literal().Kind() == 'n' }
-	section := f.root.get(f.Layout.Section)
-	if !absent(section) && section.object() == nil {
-		return fmt.Errorf("%q is not an object", f.Layout.Section)
-	}
 	for _, e := range f.events() {
-		if list := section.get(e.name); !absent(list) && list.array() == nil {
-			return fmt.Errorf("%q is not a list", f.Layout.Section+"."+e.name)
+		holder, key := f.list(e)
+		if !holder.absent() && holder.object() == nil {
+			return fmt.Errorf("%q is not an object", f.Layout.Section)
+		}
+		if list := holder.get(key); !list.absent() && list.array() == nil {
+			if f.sectioned() {
+				key = f.Layout.Section + "." + key
+			}
+			return fmt.Errorf("%q is not a list", key)
 		}
 	}
 	return nil
@@ -51,13 +82,22 @@ func (f hookFile) isOurs(handler node) bool {
 	return match != nil && (match[1] == f.program || strings.Contains(match[1], "gutcheck"))
 }
 
+// action returns the part of a handler that holds its command.
+func (f hookFile) action(handler node) node {
+	if f.Layout.Triggered {
+		return handler.get("action")
+	}
+	return handler
+}
+
 func (f hookFile) commandOf(handler node) string {
-	return handler.get(f.Layout.CommandKey).literal().String()
+	return f.action(handler).get(f.Layout.CommandKey).literal().String()
 }
 
 // ours returns gutcheck's handlers of an event.
 func (f hookFile) ours(e event) []node {
-	handlers := f.root.get(f.Layout.Section).get(e.name).elements()
+	holder, key := f.list(e)
+	handlers := holder.get(key).elements()
 	if f.Layout.Grouped {
 		groups := handlers
 		handlers = nil
@@ -65,7 +105,26 @@ func (f hookFile) ours(e event) []node {
 			handlers = append(handlers, group.get("hooks").elements()...)
 		}
 	}
-	return slices.DeleteFunc(handlers, func(handler node) bool { return !f.isOurs(handler) })
+	return slices.DeleteFunc(handlers, func(handler node) bool {
+		return !f.isOurs(handler) || f.Layout.Triggered && handler.get("trigger").literal().String() != e.name
+	})
+}
+
+func (f hookFile) installed() (found hooks, err error) {
+	if start := f.ours(f.events()[0]); len(start) > 0 {
+		found.start = f.commandOf(start[0])
+	}
+	if stop := f.ours(f.events()[1]); len(stop) > 0 {
+		found.stop, found.timeout = f.commandOf(stop[0]), f.timeoutOf(stop[0])
+	}
+	isOn := func(key string) bool { return f.root.get(key).literal().Bool() }
+	switch {
+	case f.Layout.Version != "" && string(f.root.get("version").literal()) != f.Layout.Version:
+		err = fmt.Errorf(`must have "version": %s`, f.Layout.Version)
+	case isOn("disableAllHooks") || isOn("hooksDisabled") || f.root.get("hooksConfig").get("enabled").literal().Kind() == 'f':
+		err = errors.New("turns all hooks off: remove that setting")
+	}
+	return found, err
 }
 
 func (f hookFile) unit() time.Duration {
@@ -79,19 +138,19 @@ func (f hookFile) timeoutOf(handler node) time.Duration {
 	return time.Duration(handler.get(f.Layout.TimeoutKey).literal().Float() * float64(f.unit()))
 }
 
-// add puts in both hooks. One that is there keeps the flags that a person gave it, and any longer time-out.
+// add puts in the hooks. One that is there keeps any longer time-out.
 func (f hookFile) add(timeout time.Duration) {
-	if f.Layout.Versioned {
-		f.root.ensure("version", hujson.Int(1))
+	if f.Layout.Version != "" {
+		f.root.ensure("version", hujson.Literal(f.Layout.Version))
 	}
 	for _, e := range f.events() {
 		if len(f.ours(e)) == 0 {
 			f.addHandler(e)
 		}
 		for _, handler := range f.ours(e) {
-			command := f.program + hookCommand.FindStringSubmatch(f.commandOf(handler))[2]
+			command := commandLine(f.Client, f.program, e.words, f.commandOf(handler))
 			if command != f.commandOf(handler) {
-				handler.set(f.Layout.CommandKey, hujson.String(command))
+				f.action(handler).set(f.Layout.CommandKey, hujson.String(command))
 			}
 			if f.Layout.CommandKey == "bash" && !strings.ContainsAny(f.program, `'"`) { // a bare word suits PowerShell too
 				handler.set("powershell", hujson.String(command))
@@ -99,40 +158,58 @@ func (f hookFile) add(timeout time.Duration) {
 			if f.timeoutOf(handler) < timeout {
 				handler.set(f.Layout.TimeoutKey, hujson.Int(int64((timeout+f.unit()-1)/f.unit())))
 			}
+			if f.Layout.LimitKey != "" && e.words == stopWords {
+				handler.ensure(f.Layout.LimitKey, hujson.Literal("null"))
+			}
 		}
 	}
 }
 
 func (f hookFile) addHandler(e event) {
-	handler := f.root.ensure(f.Layout.Section, &hujson.Object{}).ensure(e.name, &hujson.Array{}).push()
-	if f.Layout.Grouped {
+	like := ""
+	if stops := f.ours(f.events()[1]); len(stops) > 0 && e.words == stopWords { // a subagent is held to the same terms
+		like = f.commandOf(stops[0])
+	}
+	if f.sectioned() {
+		f.root.ensure(f.Layout.Section, &hujson.Object{})
+	}
+	holder, key := f.list(e)
+	handler := holder.ensure(key, &hujson.Array{}).push()
+	switch {
+	case f.Layout.Grouped:
 		handler = handler.ensure("hooks", &hujson.Array{}).push()
+	case f.Layout.Triggered:
+		handler.set("name", hujson.String("gutcheck-"+strings.ToLower(e.name)))
+		handler.set("trigger", hujson.String(e.name))
+		handler = handler.ensure("action", &hujson.Object{})
 	}
 	for _, fixed := range f.Layout.Fixed {
 		handler.set(fixed[0], hujson.String(fixed[1]))
 	}
-	handler.set(f.Layout.CommandKey, hujson.String(fmt.Sprint(f.program, " ", e.words, " ", proc.Quote("--harness="+f.Name), f.Layout.Suffix)))
+	handler.set(f.Layout.CommandKey, hujson.String(commandLine(f.Client, f.program, e.words, like)))
 }
 
 // remove takes out our hooks, and whatever held nothing else. It reports whether the file is left with no setting.
 func (f hookFile) remove() (empty bool) {
-	section, emptied := f.root.get(f.Layout.Section), false
+	emptied := false
 	for _, e := range f.events() {
 		isOurs := f.isOurs
 		if f.Layout.Grouped {
 			isOurs = func(group node) bool { return removeFrom(group.get("hooks"), f.isOurs) }
 		}
-		if removeFrom(section.get(e.name), isOurs) {
-			section.deleteMember(e.name)
-			emptied = len(section.object().Members) == 0
+		if holder, key := f.list(e); removeFrom(holder.get(key), isOurs) {
+			holder.deleteMember(key)
+			emptied = !f.sectioned() || len(holder.object().Members) == 0
 		}
 	}
 	if !emptied {
 		return false
 	}
-	f.root.deleteMember(f.Layout.Section)
+	if f.sectioned() {
+		f.root.deleteMember(f.Layout.Section)
+	}
 	left := len(f.root.object().Members)
-	return f.value.IsStandard() && (left == 0 || left == 1 && f.Layout.Versioned && f.root.get("version").Value != nil)
+	return f.value.IsStandard() && (left == 0 || left == 1 && f.Layout.Version != "" && f.root.get("version").Value != nil)
 }
 
 // removeFrom deletes the matching elements of a list, and reports whether that emptied it.

@@ -11,8 +11,8 @@ import (
 	"slices"
 
 	"gutcheck/features/settle"
+	"gutcheck/internal/list"
 	"gutcheck/internal/source"
-	"gutcheck/internal/store"
 	"gutcheck/langs/inventory"
 	"gutcheck/langs/unchecked"
 )
@@ -34,13 +34,13 @@ type Survey struct {
 	nested []string
 }
 
-// Survey lists what differs from the task's commit.
+// Survey lists what differs from the base's commit.
 func (t *Task) Survey(ctx context.Context) (Survey, error) {
-	paths, err := t.Repo.Changed(ctx, t.Start.Commit)
+	paths, err := t.Repo.Changed(ctx, t.Base.Commit)
 	if err != nil {
-		return Survey{}, fmt.Errorf("compare with the task's first commit: %w: if it is gone, run gutcheck gate close", err)
+		return Survey{}, startIsGone(err)
 	}
-	return Survey{t.Start.Commit, source.NewTree(t.Repo.Root, paths), unchecked.InNested(ctx, t.Repo, t.Start.Commit, paths)}, nil
+	return Survey{t.Base.Commit, source.NewTree(t.Repo.Root, paths), unchecked.InNested(ctx, t.Repo, t.Base.Commit, paths)}, nil
 }
 
 func (s Survey) paths() []string {
@@ -73,7 +73,8 @@ type snapshot struct {
 	Files   map[string][]byte `json:"files"`
 }
 
-func (t *Task) saveSnapshot(survey Survey) error {
+// keep takes what a survey lists for work from before the task.
+func (t *Task) keep(survey Survey) {
 	files := map[string][]byte{}
 	for _, path := range survey.paths() {
 		if watched(path) {
@@ -86,16 +87,15 @@ func (t *Task) saveSnapshot(survey Survey) error {
 			files[path] = content
 		}
 	}
-	if len(files) == 0 {
-		return nil
-	}
-	t.Start.Snapshot = key(t.Session) + snapshotSuffix
-	return store.WriteJSON(t.path(snapshotSuffix), snapshot{version, files})
+	t.Start.State, t.unsaved = survey.Digest(), files
 }
 
-// Uncommitted returns the watched files that differed from the commit at the start; nil is a deleted one.
+// uncommitted returns the watched files that differed from the commit at the start; nil is a deleted one.
 // It is empty if the snapshot is lost, and all uncommitted work then counts as the task's.
-func (t *Task) Uncommitted() map[string][]byte {
+func (t *Task) uncommitted() map[string][]byte {
+	if t.unsaved != nil {
+		return t.unsaved
+	}
 	var stored snapshot
 	content, err := os.ReadFile(filepath.Join(folder(t.Repo), filepath.Base(t.Start.Snapshot)))
 	if err != nil || json.Unmarshal(content, &stored) != nil || stored.Version != version {
@@ -106,7 +106,7 @@ func (t *Task) Uncommitted() map[string][]byte {
 
 // SettingsAtStart returns the gutcheck.toml that the task began with, or nil if there was none.
 func (t *Task) SettingsAtStart(ctx context.Context) ([]byte, error) {
-	if content, was := t.Uncommitted()[ConfigFile]; was {
+	if content, was := t.uncommitted()[ConfigFile]; was {
 		return content, nil
 	}
 	contents, err := t.Repo.Contents(ctx, t.Start.Commit, []string{ConfigFile})
@@ -120,27 +120,30 @@ func (t *Task) SettingsAtStart(ctx context.Context) ([]byte, error) {
 // Unchecked lists the changed source files that gutcheck does not read.
 func (t *Task) Unchecked(ctx context.Context) ([]string, error) {
 	survey, err := t.Survey(ctx)
-	return unchecked.Files(ctx, t.Repo, t.Start.Commit, survey.paths()), err
+	return unchecked.Files(ctx, t.Repo, t.Base.Commit, survey.paths()), err
 }
 
-// Files pairs, at the task's start and today, each watched file that may have changed, the files that steer the
-// gate, and those in which a test has failed. Dirty is set if some code was uncommitted at the start.
-func (t *Task) Files(ctx context.Context) (edits []inventory.Edit, dirty bool, err error) {
+// Files pairs, in the base and today, each watched file that may have changed, the files that steer the gate, and
+// those in which a test has failed. Earlier holds those of the base that are not as in its commit.
+func (t *Task) Files(ctx context.Context) (edits []inventory.Edit, earlier map[string][]byte, err error) {
 	survey, err := t.Survey(ctx)
 	if err != nil {
-		return nil, false, err
+		return nil, nil, err
 	}
-	uncommitted := t.Uncommitted()
-	paths := slices.Concat(survey.paths(), slices.Collect(maps.Keys(uncommitted)), steering)
+	if earlier, err = t.Base.Files(ctx, t.uncommitted(), watched, survey.changed.Read); err != nil {
+		return nil, nil, err
+	}
+	paths := slices.Concat(survey.paths(), slices.Collect(maps.Keys(earlier)), steering)
 	for _, test := range t.Failed {
 		paths = append(paths, test.File)
 	}
-	edits, err = inventory.Edits(ctx, t.Repo, t.Start.Commit, slices.DeleteFunc(paths, func(path string) bool { return !watched(path) }))
+	absent := t.Repo.OutsideCheckout(ctx, list.Filter(paths, inventory.IsCode))
+	paths = slices.DeleteFunc(paths, func(path string) bool { return !watched(path) || slices.Contains(absent, path) })
+	edits, err = inventory.Edits(ctx, t.Repo, t.Base.Commit, paths)
 	for i, edit := range edits {
-		if content, was := uncommitted[edit.Path]; was {
+		if content, was := earlier[edit.Path]; was {
 			edits[i].Before = content
-			dirty = dirty || inventory.IsCode(edit.Path)
 		}
 	}
-	return edits, dirty, err
+	return edits, earlier, err
 }

@@ -10,9 +10,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
+	"gutcheck/hooks/internal/origin"
 	"gutcheck/internal/git"
 	"gutcheck/internal/store"
 	"gutcheck/langs/inventory"
@@ -31,13 +33,22 @@ type Task struct {
 	// Opened is false for a task whose start was never announced.
 	Opened bool  `json:"opened"`
 	Start  Start `json:"start"`
-	// Failed lists the tests that failed at an earlier check.
-	Failed []inventory.Test `json:"failed,omitempty"`
-	Stops  Stops            `json:"stops"`
+	// Failed lists the tests that failed at an earlier check, and FailedOn is the base's Branch at that check.
+	Failed   []inventory.Test `json:"failed,omitempty"`
+	FailedOn string           `json:"failedOn,omitempty"`
+	Stops    Stops            `json:"stops"`
+	// Subagent is set in a work tree for which one of the session's subagents answers.
+	Subagent bool `json:"subagent,omitempty"`
+	// Mentioned holds a key for each piece of unchecked work that the person has heard of.
+	Mentioned []string `json:"mentioned,omitempty"`
 
 	Repo git.Repo `json:"-"`
+	// Base is the start, with what others have added since. Load and Open set it.
+	Base origin.Base `json:"-"`
 	// Damaged is set when the stored state could not be read, and the task starts again from HEAD.
 	Damaged bool `json:"-"`
+	// unsaved is the snapshot of a start that is not stored yet.
+	unsaved map[string][]byte
 }
 
 // Start is what a task is measured against, and the terms on which it was opened.
@@ -46,10 +57,18 @@ type Start struct {
 	// State is the Survey's digest, and Snapshot names the file that keeps the work that was uncommitted.
 	State    string `json:"state"`
 	Snapshot string `json:"snapshot,omitempty"`
+	// Reflog is the size of HEAD's reflog then, which spares reading it while HEAD stays where it is.
+	Reflog int64 `json:"reflog,omitempty"`
+	Terms
+}
 
-	Strict        bool `json:"strict,omitempty"`
-	RequireReport bool `json:"requireReport,omitempty"`
-	Tries         int  `json:"tries,omitempty"`
+// Terms are the part of a start that a session takes with it into other work trees.
+type Terms struct {
+	// Time is zero in a task whose history is not known. All that differs from its commit is then its own.
+	Time          time.Time `json:"time,omitzero"`
+	Strict        bool      `json:"strict,omitempty"`
+	RequireReport bool      `json:"requireReport,omitempty"`
+	Tries         int       `json:"tries,omitempty"`
 }
 
 // Stops is what the stop hook has told the agent so far.
@@ -62,8 +81,9 @@ type Stops struct {
 	// Flags are those of the hook that gave that verdict, and Provisional is set if it can change while no file does.
 	Flags       []string `json:"flags,omitempty"`
 	Provisional bool     `json:"provisional,omitempty"`
-	// Blocks counts the times in a row that the agent was sent back.
+	// Blocks counts the tries that are used up, and Streak the times that the agent was sent back since it last stopped.
 	Blocks int `json:"blocks,omitempty"`
+	Streak int `json:"streak,omitempty"`
 	// Open holds a line on each thing that held the task at that stop, and Told the keys of all that it was sent back for.
 	Open []string `json:"open,omitempty"`
 	Told []string `json:"told,omitempty"`
@@ -71,6 +91,8 @@ type Stops struct {
 	LetGo bool `json:"letGo,omitempty"`
 	// SaidOff is set once the person knows that the hooks were turned off.
 	SaidOff bool `json:"saidOff,omitempty"`
+	// SaidPaused is set once the person knows that the next verdict waits for background work.
+	SaidPaused bool `json:"saidPaused,omitempty"`
 }
 
 func folder(repo git.Repo) string { return filepath.Join(repo.GitDir, "gutcheck", "tasks") }
@@ -90,11 +112,15 @@ func LockPath(repo git.Repo, session string) (string, error) {
 // Find returns what is stored for a session, or a task that is not opened.
 func Find(repo git.Repo, session string) (*Task, error) {
 	t := &Task{Version: version, Session: session, Repo: repo}
-	content, err := os.ReadFile(t.path(".json"))
+	return t.read(t.path(".json"))
+}
+
+func (t *Task) read(path string) (*Task, error) {
+	content, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return t, nil
 	}
-	stored := Task{Repo: repo}
+	stored := Task{Repo: t.Repo}
 	switch {
 	case err != nil:
 		return nil, err
@@ -107,47 +133,110 @@ func Find(repo git.Repo, session string) (*Task, error) {
 	return &stored, nil
 }
 
-// Load is Find, with a start for a task that was not opened: that of the task opened by hand, or else HEAD.
-// The start holds still while the agent is being sent back, so that a commit is no way out.
+// Load is Find, with a start for a task that was not opened here: that of the session in another work tree, that of the
+// task opened by hand, or else HEAD. The start holds still while the agent is being sent back, so that a commit is no way out.
 func Load(ctx context.Context, repo git.Repo, session string) (*Task, error) {
 	t, err := Find(repo, session)
-	if err != nil || t.Opened || t.Stops.Blocks > 0 {
-		return t, err
+	if err == nil && !t.Opened && t.Stops.Blocks == 0 {
+		err = t.findStart(ctx)
 	}
-	if byHand, err := Find(repo, ""); err == nil && byHand.Opened {
-		t.Start = byHand.Start
+	if err != nil {
+		return nil, err
+	}
+	t.Base = origin.Unmoved(t.Start.Commit)
+	if t.Start.Time.IsZero() || t.Start.Reflog > 0 && t.Start.Reflog == reflogSize(repo) {
 		return t, nil
 	}
-	commit, err := repo.MergeBase(ctx, "HEAD")
-	if commit != t.Start.Commit {
+	if t.Base, err = origin.Trace(ctx, repo, origin.Start{Commit: t.Start.Commit, Time: t.Start.Time}); err != nil {
+		return nil, startIsGone(err)
+	}
+	if t.Base.Branch != t.FailedOn { // the tests of another branch are not gone
+		t.Failed, t.FailedOn = nil, t.Base.Branch
+	}
+	return t, nil
+}
+
+func startIsGone(err error) error {
+	return fmt.Errorf("compare with the task's first commit: %w: if it is gone, run gutcheck gate close", err)
+}
+
+func reflogSize(repo git.Repo) int64 {
+	info, err := os.Stat(filepath.Join(repo.GitDir, "logs", "HEAD"))
+	if err != nil {
+		return 0
+	}
+	return info.Size()
+}
+
+func (t *Task) findStart(ctx context.Context) error {
+	if terms, began := SessionTerms(t.Repo, t.Session); began && !t.Damaged {
+		return t.Follow(ctx, terms)
+	}
+	if byHand, err := Find(t.Repo, ""); err == nil && byHand.Opened {
+		t.Start = byHand.Start
+		return nil
+	}
+	start, err := startAtHead(ctx, t.Repo)
+	if start.Commit != t.Start.Commit {
 		t.Failed = nil
 	}
-	t.Start = Start{Commit: commit, State: Survey{commit: commit}.Digest()}
-	return t, err
+	start.State = Survey{commit: start.Commit}.Digest()
+	t.Start = start
+	return err
+}
+
+func startAtHead(ctx context.Context, repo git.Repo) (start Start, err error) {
+	start.Time, start.Reflog = time.Now(), reflogSize(repo)
+	start.Commit, err = repo.MergeBase(ctx, "HEAD")
+	return start, err
 }
 
 // Open makes today the task's start. The caller saves it.
 func (t *Task) Open(ctx context.Context) error {
-	commit, err := t.Repo.MergeBase(ctx, "HEAD")
+	start, err := startAtHead(ctx, t.Repo)
 	if err != nil {
 		return err
 	}
-	t.Opened, t.Start, t.Failed, t.Stops = true, Start{Commit: commit}, nil, Stops{}
-	survey, err := t.Survey(ctx)
+	prune(folder(t.Repo))
+	survey, err := t.begin(ctx, start)
 	if err != nil {
 		return err
 	}
-	t.Start.State = survey.Digest()
-	prune(t.Repo)
-	return t.saveSnapshot(survey)
+	t.keep(survey)
+	return nil
+}
+
+func (t *Task) begin(ctx context.Context, start Start) (Survey, error) {
+	t.Opened, t.Start, t.Base, t.Failed, t.Stops = true, start, origin.Unmoved(start.Commit), nil, Stops{}
+	return t.Survey(ctx)
+}
+
+// Mention reports whether the person has yet to hear of something, and notes that they now will.
+func (t *Task) Mention(key string) bool {
+	const most = 200
+	if slices.Contains(t.Mentioned, key) {
+		return false
+	}
+	t.Mentioned = append(t.Mentioned[max(0, len(t.Mentioned)-most):], key)
+	return true
 }
 
 // Save stores the task.
-func (t *Task) Save() error { return store.WriteJSON(t.path(".json"), t) }
+func (t *Task) Save() error {
+	if len(t.unsaved) > 0 {
+		t.Start.Snapshot = key(t.Session) + snapshotSuffix
+		if err := store.WriteJSON(t.path(snapshotSuffix), snapshot{version, t.unsaved}); err != nil {
+			return err
+		}
+		t.unsaved = nil
+	}
+	return store.WriteJSON(t.path(".json"), t)
+}
 
 // Close forgets a session's task, and reports whether there was one.
 func Close(repo git.Repo, session string) (bool, error) {
 	t := Task{Session: session, Repo: repo}
+	_ = os.Remove(termsPath(repo, session)) // most tasks have none
 	err := os.Remove(t.path(".json"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
@@ -156,8 +245,8 @@ func Close(repo git.Repo, session string) (bool, error) {
 }
 
 // prune removes the files of sessions that have not been used for a long time.
-func prune(repo git.Repo) {
-	files, _ := os.ReadDir(folder(repo))
+func prune(folder string) {
+	files, _ := os.ReadDir(folder)
 	inUse := map[string]bool{key(""): true}
 	owner := func(file fs.DirEntry) string { return strings.Split(file.Name(), ".")[0] }
 	for _, file := range files {
@@ -167,7 +256,7 @@ func prune(repo git.Repo) {
 	}
 	for _, file := range files {
 		if !inUse[owner(file)] {
-			_ = os.Remove(filepath.Join(folder(repo), file.Name())) // the next start tries again
+			_ = os.Remove(filepath.Join(folder, file.Name())) // the next start tries again
 		}
 	}
 }

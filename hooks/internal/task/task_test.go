@@ -22,11 +22,26 @@ func TestVersionOneStateOpens(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, &Task{
 		Version: 1, Session: "s", Opened: true, Repo: repo,
-		Start:  Start{Commit: "c0ffee", State: "aa", Snapshot: "start-v1.json", Strict: true, RequireReport: true, Tries: 2},
+		Start:  Start{Commit: "c0ffee", State: "aa", Snapshot: "start-v1.json", Terms: Terms{Strict: true, RequireReport: true, Tries: 2}},
 		Failed: []inventory.Test{{File: "a.test.mjs", Suite: "cart", Name: "totals", Digest: "dd"}},
 		Stops:  Stops{Seen: true, State: "bb", Provisional: true, Blocks: 1, Open: []string{"a line"}, Told: []string{"hollow-test 1"}, LetGo: true},
 	}, found)
-	assert.Equal(t, map[string][]byte{"a.mjs": []byte("hi"), "deleted.mjs": nil}, found.Uncommitted())
+	assert.Equal(t, map[string][]byte{"a.mjs": []byte("hi"), "deleted.mjs": nil}, found.uncommitted())
+}
+
+func TestEarlierStateLosesNothingWhenItIsSavedAgain(t *testing.T) {
+	for _, name := range []string{"task-v1.json", "task-v1-with-inputs.json"} {
+		earlier, err := os.ReadFile(filepath.Join("testdata", name))
+		require.NoError(t, err)
+		task := &Task{Session: "s", Repo: git.Repo{GitDir: t.TempDir()}}
+		require.NoError(t, store.Write(task.path(".json"), earlier))
+		task, err = Load(t.Context(), task.Repo, "s")
+		require.NoError(t, err)
+		require.NoError(t, task.Save())
+		again, err := os.ReadFile(task.path(".json"))
+		require.NoError(t, err)
+		assert.JSONEq(t, string(earlier), string(again))
+	}
 }
 
 func TestDamagedStateStartsAgainAndNewerStateIsRefused(t *testing.T) {
@@ -52,7 +67,7 @@ func TestOldSessionsArePrunedAndTheTaskOpenedByHandIsNot(t *testing.T) {
 	}
 	file("old", ".json", longAgo)
 	kept := []string{file("", ".json", longAgo), file("long", ".json", time.Now()), file("long", snapshotSuffix, longAgo)}
-	prune(repo)
+	prune(folder(repo))
 	left, err := filepath.Glob(filepath.Join(folder(repo), "*"))
 	require.NoError(t, err)
 	assert.ElementsMatch(t, kept, left)

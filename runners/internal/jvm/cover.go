@@ -40,7 +40,8 @@ func (Gradle) Cover(ctx context.Context, workspace trial.Workspace, dir string) 
 		return coverage.Run{}, err
 	}
 	return gradle.cover(ctx, workspace, dir, "--no-daemon", "--console=plain", "--warning-mode=none", "--no-scan", "--continue",
-		"--no-build-cache", "-Dorg.gradle.configuration-cache=false", "-Dorg.gradle.unsafe.isolated-projects=false",
+		"--no-build-cache", "-Dorg.gradle.configuration-cache=false",
+		"-Dorg.gradle.isolated-projects=false", "-Dorg.gradle.unsafe.isolated-projects=false",
 		"-Pkotlin.compiler.execution.strategy=in-process", "--init-script", script, "gutcheckCoverage")
 }
 

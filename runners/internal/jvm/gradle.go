@@ -73,7 +73,7 @@ func (Gradle) Start(ctx context.Context, workspace trial.Workspace, dir string) 
 		"--quiet", "--console=plain", "--warning-mode=none", "--no-scan", "--no-configure-on-demand", "--init-script", script,
 		// Guarded classes stay out of caches that other builds read.
 		"--no-build-cache", "-Dorg.gradle.configuration-cache=false", "-Dorg.gradle.unsafe.configuration-cache=false",
-		"-Dorg.gradle.unsafe.isolated-projects=false",
+		"-Dorg.gradle.isolated-projects=false", "-Dorg.gradle.unsafe.isolated-projects=false",
 		// Kotlin's own daemon would be shared with the user's builds.
 		"-Pkotlin.compiler.execution.strategy=in-process", "-Pkotlin.kmp.separateCompilation=false",
 		"-Pgutcheck.suites=" + suitesFolder, "gutcheckSuites",

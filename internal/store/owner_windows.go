@@ -1,4 +1,4 @@
-package sandbox
+package store
 
 import "io/fs"
 
