@@ -27,20 +27,12 @@ func editFindings(r probe.Report, change probe.Change) []Finding {
 		found = append(found, f)
 	}
 	for i := range found {
-		found[i].Message += untried(change)
+		found[i].Message += change.LeftOut()
 	}
 	if change.IdentitySurvives != nil && *change.IdentitySurvives {
 		found = append(found, of(IdentitySurvives, ""))
 	}
 	return found
-}
-
-// untried ends a message that speaks of all tests, where only the nearest were run.
-func untried(change probe.Change) string {
-	if change.UntriedFiles == 0 {
-		return ""
-	}
-	return " That leaves out " + text.Count(change.UntriedFiles, "distant test file") + ", which --all-tests runs too."
 }
 
 // showsUnpinned is false where the verdict has said more: that the tests pass whatever the function does.

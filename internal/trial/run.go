@@ -68,6 +68,8 @@ type Result struct {
 	Broken map[string]string
 	// TimedOut is set when the run hit its Limit.
 	TimedOut bool
+	// Preparing is the time that went on building, which Run.Limit leaves out.
+	Preparing time.Duration
 	// Reused is set when the runner took up Run.Reuse, so that what an earlier file left behind may have failed a test.
 	Reused bool
 	// Refused is what confinement refused while the run lasted. Runners leave it empty; confine.Jail.Run fills it.

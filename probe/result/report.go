@@ -1,7 +1,11 @@
 // Package result holds what a probe reports, in the form that its JSON has. Package probe gives the same names.
 package result
 
-import "hash/fnv"
+import (
+	"hash/fnv"
+
+	"gutcheck/internal/text"
+)
 
 // Schema is the version of the Report's JSON form. Fields are only ever added within one version.
 const Schema = 1
@@ -121,12 +125,20 @@ type Change struct {
 	ChangePinned *bool `json:"changePinned,omitempty"`
 	// PinnedBy is such a test.
 	PinnedBy *Test `json:"pinnedBy,omitempty"`
-	// UntriedFiles counts the unchanged test files, far from it, that were not run for UnrunLines or ChangePinned.
+	// UntriedFiles counts the unchanged test files, far from it, that were not run for its findings.
 	UntriedFiles int `json:"untriedFiles,omitempty"`
 	// Contrast is with the old body of an unpinned function.
 	Contrast
 	// IdentitySurvives, with Options.Deep, says whether the tests pass when it returns its first argument.
 	IdentitySurvives *bool `json:"identitySurvives,omitempty"`
+}
+
+// LeftOut ends a message that speaks of all tests, where some files were not run.
+func (c Change) LeftOut() string {
+	if c.UntriedFiles == 0 {
+		return ""
+	}
+	return " That leaves out " + text.Count(c.UntriedFiles, "distant test file") + ", which --all-tests runs too."
 }
 
 // Unpinned reports whether the function was edited, and every test passes with its old body.

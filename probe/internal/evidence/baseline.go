@@ -76,11 +76,12 @@ func (l *Log) Baselines() int { return l.baselines }
 func (l *Log) BaselineTimedOut() bool { return l.timedOut }
 
 func (l *Log) noteBaseline(e *Entry) {
-	startUp := e.Elapsed
+	startUp := e.Elapsed - e.Result.Preparing
 	for _, ran := range e.Result.Tests {
 		startUp -= ran.Duration
 	}
 	l.baselines++
+	l.searches.accusers = nil
 	l.searches.results, l.searches.loadFailures = nil, nil
 	for _, u := range e.Units() {
 		file := l.files[u]

@@ -25,7 +25,7 @@ type Search struct {
 	// Obstacle is why some of its tests cannot be tried.
 	Obstacle Obstacle
 	// far are the files that it leaves out.
-	far map[string]bool
+	far []string
 }
 
 // Obstacle is a reason why tests gave no evidence.
@@ -41,19 +41,20 @@ type searches struct {
 	placements   map[string]Placement
 	loadFailures map[int]*File
 	results      map[searchKey]Search
+	accusers     map[*Target]bool
 }
 
 type searchKey struct {
 	function catalog.Definition
-	nearby   bool
+	within   searchRange
 }
 
-// Done reports whether every test that might reach the function has had its baseline run.
+// Done reports whether every test in range that might reach the function has had its baseline run.
 func (s Search) Done() bool { return len(s.Wave)+len(s.Unopened) == 0 }
 
 // Search gives the next wave of files for the target.
 func (t *Target) Search() Search {
-	return list.Remembered(&t.log.searches.results, searchKey{t.Definition, t.staysNearby()}, func() Search { return t.search(false) })
+	return list.Remembered(&t.log.searches.results, searchKey{t.Definition, t.searchRange()}, func() Search { return t.search(false) })
 }
 
 // SearchAll gives every file that is left.
@@ -69,12 +70,12 @@ func (t *Target) search(all bool) (s Search) {
 	if unopened, _ := l.AroundChange(); len(unopened) > 0 {
 		return Search{Unopened: unopened}
 	}
-	if t.staysNearby() {
-		s.far, all = t.farFiles(), true
-	}
+	within := t.searchRange()
+	allowed, all := t.allowance(within), all || within == forEdit
 	for _, sign := range l.Plan.Signs() {
 		for file := range l.candidates(t, sign) {
-			if s.far[file] {
+			if within != everything && !allowed.admits(file, sign) {
+				s.far = append(s.far, file)
 				continue
 			}
 			u, known := s.admit(l, file, sign)

@@ -64,8 +64,7 @@ func (t *Test) MustNotFail() bool {
 	return t.Written.Test != nil && !oracle.HasAssertion(t.File.log.Plan.Catalog, t.Written) && (t.sawErrorCaught() || oracle.SaysItMustNotFail(t.Written, t.Name))
 }
 
-// Absence is what a changed test that ran no function is about instead, if that makes it hollow.
-func (t *Test) Absence() oracle.Absence {
+func (t *Test) absenceInSource() oracle.Absence {
 	l := t.File.log
 	if !t.Changed || !t.Passes() || !l.Plan.Owns(t.Written) || slices.ContainsFunc(t.covers, func(c *Cover) bool { return c.Target.IsFunction() && c.Ran() }) {
 		return oracle.Absence{}
@@ -73,20 +72,26 @@ func (t *Test) Absence() oracle.Absence {
 	if t.absence == nil {
 		t.absence = new(oracle.ReadAbsence(l.Plan.Catalog, t.Written, l.Plan.Functions))
 	}
+	return *t.absence
+}
+
+// Absence is what a changed test that ran no function is about instead, if that makes it hollow.
+func (t *Test) Absence() oracle.Absence {
+	l, seen := t.File.log, t.absenceInSource()
 	neverRuns := func(d catalog.Definition) bool {
 		f := l.guarded(d)
 		if f == nil {
 			return false
 		}
-		if t.absence.Kind == oracle.OnlyMock {
+		if seen.Kind == oracle.OnlyMock {
 			return f.CoverOf(t) == nil
 		}
 		return f.Role == plan.Changed && len(f.covering) == 0 && f.Function.Unbuilt == "" && f.Search().Done() && f.Obstacle().Reason == ""
 	}
-	if t.absence.Kind != oracle.OwnCode && !list.Every(t.absence.Functions, neverRuns) {
+	if seen.Kind != oracle.OwnCode && !list.Every(seen.Functions, neverRuns) {
 		return oracle.Absence{}
 	}
-	return *t.absence
+	return seen
 }
 
 // QuietWhenFresh reports whether the test passed in a fresh process too, and reached no guard there.

@@ -56,6 +56,7 @@ func (w writer) row(v judge.Function) result.Change {
 		receipt.Blocks = w.references(list.Map(v.Skipped, func(test *evidence.Test) *cover { return &cover{Test: test} }))
 	}
 	receipt.Detail, receipt.Advice = describe(v)
+	receipt.Detail += result.Change{UntriedFiles: v.FarFiles}.LeftOut()
 	var pinnedBy *result.Test
 	if v.PinnedBy != nil {
 		pinnedBy = new(w.reference(v.PinnedBy.Test))
@@ -69,7 +70,7 @@ func (w writer) row(v judge.Function) result.Change {
 		Qualified: cmp.Or(t.Function.Qualified, t.Function.Name), Language: t.Document.Language.Name(), Status: v.Status, Evidence: receipt,
 		UnrunLines: v.UnrunLines, ChangePinned: v.Pinned, PinnedBy: pinnedBy, IdentitySurvives: v.IdentitySurvives, RegisteredIn: registeredIn,
 		Contrast:     w.contrast(v.OldBody),
-		UntriedFiles: v.UntriedFiles,
+		UntriedFiles: max(v.UntriedFiles, v.FarFiles),
 	}
 }
 

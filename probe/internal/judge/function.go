@@ -26,6 +26,8 @@ type Function struct {
 	Obstacle evidence.Obstacle
 	// Skipped are the tests of it that skipped themselves, when that is the reason.
 	Skipped []*evidence.Test
+	// FarFiles counts the test files that might give it a better verdict, and were not run.
+	FarFiles int
 	Change
 }
 

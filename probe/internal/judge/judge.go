@@ -10,6 +10,7 @@ import (
 	"gutcheck/langs/catalog"
 	"gutcheck/probe/internal/evidence"
 	"gutcheck/probe/internal/plan"
+	"gutcheck/probe/result"
 )
 
 // Verdicts is all that a log shows.
@@ -32,6 +33,9 @@ func All(log *evidence.Log) Verdicts {
 		if t.Role != plan.Called || t.ExplainsTest() {
 			verdict = judgeFunction(t)
 			verdict.Change = judgeChange(log, t)
+			if verdict.Status == result.Untested || verdict.Status == result.OneSided || verdict.Reason == result.ReasonRelationUnbound {
+				verdict.FarFiles = t.Untried()
+			}
 			verdicts.Functions = append(verdicts.Functions, verdict)
 		}
 		verdicts.Accusations = addAccusations(verdicts.Accusations, accused(verdict))

@@ -46,6 +46,7 @@ type walk struct {
 // loads is what a test file loads, cut down to the files that hold targets.
 type loads struct {
 	targetFiles map[string]bool
+	count       int
 	open        bool
 }
 
@@ -109,10 +110,13 @@ func (p *Plan) Names(file string, d catalog.Definition) bool {
 // Loads reports whether a test file loads the file of a target.
 func (p *Plan) Loads(file, targetFile string) bool { return p.loadsOf(file).targetFiles[targetFile] }
 
+// CountLoaded counts the files of the project that a test file loads.
+func (p *Plan) CountLoaded(file string) int { return p.loadsOf(file).count }
+
 func (p *Plan) loadsOf(file string) loads {
 	return list.Remembered(&p.searches.loads, file, func() loads {
 		files, open := p.Catalog.Loads(file)
-		known := loads{map[string]bool{}, open}
+		known := loads{map[string]bool{}, len(files), open}
 		for _, t := range p.Targets {
 			if files[t.Document.Path] {
 				known.targetFiles[t.Document.Path] = true

@@ -147,6 +147,21 @@ func TestAnEditIsJudgedByTheNearestTests(t *testing.T) {
 	}
 }
 
+func TestOnlyAnAccusationRunsALargeSuite(t *testing.T) {
+	const files = 150
+	bystander := test{Name: "other", Body: "expect(g(1)).toEqual({ m: 1 })"}
+	for body, wantAll := range map[string]bool{"expect(f(1)).toEqual(f(2))": false, typeOnly: true} {
+		p := project{Source: justF + justG, Before: justG, Tests: []test{{Name: "weak", Body: body, Reaches: f}}}
+		for i := range files {
+			p.Tests = append(p.Tests, old(bystander, fmt.Sprint("t", i)))
+		}
+		log := p.Probe(t, schedule.Next)
+		untried := log.Targets(plan.Changed)[0].Untried()
+		assert.Equal(t, wantAll, untried == 0, body)
+		assert.Len(t, log.Files(), 1+files-untried, body)
+	}
+}
+
 func TestRebuiltMutantsShareOneControl(t *testing.T) {
 	log := project{
 		Source: justF + justG, Before: strings.ReplaceAll(justF+justG, "x }", "0 }"), OldBodyRefusal: "no room",

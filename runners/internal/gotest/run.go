@@ -41,6 +41,7 @@ func (f *fileRun) earlierLabel() string { return trial.TestID{File: f.file, Key:
 // Run gives each file a process of its own. A cache that one file fills then never hides a function from the next,
 // so what a test reaches does not depend on which files were run with it.
 func (s *session) Run(ctx context.Context, run trial.Run) (trial.Result, error) {
+	asked := time.Now()
 	packages, err := s.open(ctx, run.Files)
 	if err != nil {
 		return trial.Result{}, err
@@ -75,7 +76,9 @@ func (s *session) Run(ctx context.Context, run trial.Run) (trial.Result, error) 
 	if err := group.Wait(); err != nil {
 		return trial.Result{}, err
 	}
-	return collect(files, folder.Hits()), nil
+	result := collect(files, folder.Hits())
+	result.Preparing = started.Sub(asked)
+	return result, nil
 }
 
 func collect(files []*fileRun, hits map[string]trial.Hits) trial.Result {
