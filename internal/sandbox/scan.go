@@ -77,6 +77,9 @@ func Scan(root string, known []string) (*Listing, error) {
 		return nil, fmt.Errorf("list the repository's files: %w", err)
 	}
 	listing.Tree = source.NewTree(root, listing.add(top.content, make([]string, 0, len(known))))
+	if err := listing.addOuterPackages(); err != nil {
+		return nil, fmt.Errorf("list the packages above the repository: %w", err)
+	}
 	return listing, nil
 }
 

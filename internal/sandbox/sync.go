@@ -24,7 +24,7 @@ import (
 // Sync makes the copy equal to the listing, with the files of overlay written over it, or left out where nil. A file
 // that is already right keeps its modification time, and any other gets a new one, as incremental builds need.
 func (c *Copy) Sync(ctx context.Context, overlay map[string][]byte) error {
-	if err := c.plan(overlay); err != nil {
+	if err := c.plan(c.withMovedPackageMaps(overlay)); err != nil {
 		return err
 	}
 	lent := make(chan error, 1)

@@ -81,6 +81,8 @@ type Abilities struct {
 	// short, or leave it empty, when a control fails, a time limit passes, every mutant has passed, the reds are
 	// slow or it cannot rerun that test.
 	Rerun func(ctx context.Context, reruns []Rerun) ([][]Outcome, error)
+	// Built is set when the session made build output in the copy, which a repair must leave as it is.
+	Built bool
 	// RunsEverything marks a session that cannot choose files: it lists one name, which stands for all of them.
 	RunsEverything bool
 	// BuildsFolders is set when the test files of a folder share a build, so that one more of them costs little.

@@ -127,5 +127,6 @@ func (l *Lab) repair(ctx context.Context) error {
 		return nil
 	}
 	l.used = false
-	return l.copy.Repair(ctx, l.settings.BuildCommand == "")
+	isBuilt := slices.ContainsFunc(l.projects, func(p project) bool { return p.session != nil && p.session.Abilities().Built })
+	return l.copy.Repair(ctx, l.settings.BuildCommand == "" && !isBuilt)
 }

@@ -1,8 +1,10 @@
 package node
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"os/exec"
 	"path"
 	"regexp"
 	"slices"
@@ -28,8 +30,7 @@ func (t *tool) buildSteps(scripts script.Package, names []string) []script.Comma
 				return steps
 			}
 			if at := slices.IndexFunc(command.Scripts, buildName.MatchString); at >= 0 {
-				// A build script runs whole, through npm, since it may need more of the shell than is read here.
-				command = script.Command{Program: "npm", Args: []string{"run", command.Scripts[at]}, Dir: "."}
+				command = runScript(command.Scripts[at])
 			} else if !compiles(command) {
 				continue
 			}
@@ -43,8 +44,13 @@ func (t *tool) buildSteps(scripts script.Package, names []string) []script.Comma
 	return steps
 }
 
+// runScript runs a script whole, since it may need more of the shell than is read here.
+func runScript(name string) script.Command {
+	return script.Command{Program: "npm", Args: []string{"run", name}, Dir: "."}
+}
+
 func compiles(command script.Command) bool {
-	if slices.Contains(command.Args, "--noEmit") {
+	if slices.Contains(command.Args, "--noEmit") || command.Program == script.Delegated {
 		return false
 	}
 	return slices.Contains(compilers, command.Program) || len(command.Args) > 0 && buildName.MatchString(command.Args[0])
@@ -92,14 +98,35 @@ func isTracked(tree *source.Tree, target string) bool {
 	return len(tree.Under(target)) > 0
 }
 
+// build makes the output that the project's tests import: that of its dependencies in the workspace, then its own.
+func (s *session) build(ctx context.Context, dir string, scripts script.Package, names []string) (err error) {
+	first := s.suites[0]
+	before := prerequisites(first.workspace.Tree, dir, names)
+	steps := first.tool.buildSteps(scripts, names)
+	if slices.Contains(before, "build") && scripts.Scripts["build"] != "" {
+		steps = append([]script.Command{runScript("build")}, steps...)
+	}
+	own := slices.DeleteFunc(slices.Clone(packageDirs(first.workspace.Tree)), func(other string) bool { return !source.Within(other, dir) || s.isNested(other) })
+	s.built, s.buildComplaint, err = first.buildDependencies(ctx, own, slices.Contains(before, "^build") || slices.Contains(before, "build"))
+	if err != nil || len(steps) == 0 || !slices.ContainsFunc(s.suites, (*suite).usesBuildOutput) {
+		return err
+	}
+	complaint, err := first.build(ctx, dir, steps)
+	s.built, s.buildComplaint = true, cmp.Or(s.buildComplaint, complaint)
+	return err
+}
+
 // build runs the steps in the copy, and returns the first complaint. A step that fails stops nothing, since
 // compilers write their output in spite of type errors.
 func (s *suite) build(ctx context.Context, dir string, steps []script.Command) (complaint string, err error) {
 	for _, step := range steps {
 		args := append([]string{step.Program}, step.Args...)
+		if _, err := exec.LookPath("npm"); err != nil && step.Program == "npm" && s.tool == bun {
+			args[0] = s.module.program
+		}
 		exit, err := s.workspace.Launcher.Run(ctx, proc.Command{
 			Args: args, Dir: s.abs(path.Join(dir, step.Dir)),
-			Env: slices.Concat(s.environment(), step.Env, []string{"npm_config_update_notifier=false"}),
+			Env: slices.Concat(s.environment(), []string{s.programsOf(dir)}, step.Env, []string{"npm_config_update_notifier=false"}),
 		})
 		if ctx.Err() != nil {
 			return "", err

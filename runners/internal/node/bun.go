@@ -61,19 +61,6 @@ func (s *suite) bunfig() (bunfig, error) {
 	return read, err
 }
 
-// words reads a setting that is one text or a list of them.
-func words(setting any) (found []string) {
-	switch setting := setting.(type) {
-	case string:
-		return []string{setting}
-	case []any:
-		for _, each := range setting {
-			found = append(found, words(each)...)
-		}
-	}
-	return found
-}
-
 // bunFiles takes an operand for a path if it starts as one does, and else for a part of the names to run.
 func bunFiles(s *suite) []string {
 	settings, _ := s.bunfig() // the first run reports it
@@ -144,14 +131,8 @@ func bunCommand(s *suite, work job) (proc.Command, error) {
 			args = append(args, s.abs(work.Files[i]))
 		}
 	}
-	ci := s.workspace.Launcher.Getenv("CI")
-	for _, entry := range s.env {
-		if set, isIt := strings.CutPrefix(entry, "CI="); isIt {
-			ci = set
-		}
-	}
 	// Bun.spawn gives a child the variables that bun was started with, which name no test.
-	return proc.Command{Args: args, Env: []string{"CI=true", "GUTCHECK_CI=" + ci, "GUTCHECK_INHERIT=1"}}, err
+	return proc.Command{Args: args, Env: []string{"CI=true", "GUTCHECK_CI=" + variable(s.workspace, s.env, "CI"), "GUTCHECK_INHERIT=1"}}, err
 }
 
 func bunCover(s *suite, folder string) (proc.Command, error) {

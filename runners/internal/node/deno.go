@@ -1,9 +1,7 @@
 package node
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path"
@@ -11,8 +9,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/tailscale/hujson"
 
 	"gutcheck/internal/link"
 	"gutcheck/internal/proc"
@@ -63,13 +59,6 @@ type denoConfig struct {
 
 var denoConfigNames = []string{"deno.json", "deno.jsonc"}
 
-// readJSON allows comments and trailing commas. It keeps what it can of a faulty file, which its own tool reports.
-func readJSON(content []byte, into any) {
-	if text, err := hujson.Standardize(append(bytes.TrimPrefix(content, byteOrderMark), '\n')); err == nil {
-		_ = json.Unmarshal(text, into)
-	}
-}
-
 func readDenoConfig(tree *source.Tree, dir string, names ...string) (config denoConfig, found bool) {
 	for _, name := range slices.Concat(names, denoConfigNames) {
 		if name = path.Join(dir, name); tree.Has(name) {
@@ -81,13 +70,21 @@ func readDenoConfig(tree *source.Tree, dir string, names ...string) (config deno
 	return config, false
 }
 
-// denoTaskAsScript writes a task that has dependencies as one line.
-func denoTaskAsScript(task map[string]any) string {
-	var steps []string
-	for _, name := range words(task["dependencies"]) {
-		steps = append(steps, proc.Quote("deno", "task", name))
+// denoTasks writes each task as a script, after those that it depends on.
+func denoTasks(tree *source.Tree, dir string) map[string]string {
+	scripts := map[string]string{}
+	config, _ := readDenoConfig(tree, dir)
+	for name, task := range config.Tasks {
+		var steps []string
+		if detailed := table(task); detailed != nil {
+			for _, earlier := range words(detailed["dependencies"]) {
+				steps = append(steps, proc.Quote("deno", "task", earlier))
+			}
+			task = detailed["command"]
+		}
+		scripts[name] = strings.Join(append(steps, words(task)...), " && ")
 	}
-	return strings.Join(append(steps, words(task["command"])...), " && ")
+	return scripts
 }
 
 // denoConfigs lists the files that apply, nearest first.

@@ -1,9 +1,7 @@
 package node
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"maps"
 	"path"
 	"regexp"
@@ -11,7 +9,6 @@ import (
 	"strings"
 
 	"gutcheck/internal/source"
-	"gutcheck/runners/internal/node/script"
 )
 
 // project is a folder with tests, and the runners that it uses.
@@ -19,41 +16,6 @@ type project struct {
 	tools []*tool
 	// scripts are the names of the scripts that start them, if any do.
 	scripts []string
-}
-
-// manifest is what matters here of a package.json.
-type manifest struct {
-	name    string
-	scripts map[string]string
-	// mentions holds the names of its dependencies and of its own fields, where runners keep their settings.
-	mentions map[string]bool
-}
-
-var byteOrderMark = []byte("\uFEFF")
-
-func readManifest(tree *source.Tree, dir string) manifest {
-	var fields map[string]json.RawMessage
-	found := manifest{scripts: map[string]string{}, mentions: map[string]bool{}}
-	// What is not valid is left empty: npm could not run it either.
-	_ = json.Unmarshal(bytes.TrimPrefix(tree.Read(path.Join(dir, "package.json")), byteOrderMark), &fields)
-	_ = json.Unmarshal(fields["name"], &found.name)
-	var scripts map[string]string
-	_ = json.Unmarshal(fields["scripts"], &scripts)
-	maps.Copy(found.scripts, scripts)
-	for _, group := range []string{"dependencies", "devDependencies"} {
-		_ = json.Unmarshal(fields[group], &fields)
-	}
-	for name := range fields {
-		found.mentions[name] = true
-	}
-	config, _ := readDenoConfig(tree, dir)
-	for name, task := range config.Tasks {
-		if detailed, isDetailed := task.(map[string]any); isDetailed {
-			task = denoTaskAsScript(detailed)
-		}
-		found.scripts[name] = cmp.Or(append([]string{found.scripts[name]}, words(task)...)...)
-	}
-	return found
 }
 
 // Detect implements trial.Runner.
@@ -84,37 +46,54 @@ func survey(tree *source.Tree) map[string]project {
 			}
 		}
 		addUnscripted(tree, packages, projects)
+		dropHolders(tree, projects)
 		return projects
 	})
 }
 
-var notAProject = regexp.MustCompile(`(^|/)(node_modules|_*fixtures?_*|testdata|vendor|third_party)/`)
-
-// packageDirs lists the folders that have a package.json or a deno.json, outer ones first.
-func packageDirs(tree *source.Tree) []string {
-	var dirs []string
-	for _, file := range tree.Named(append([]string{"package.json"}, denoConfigNames...)...) {
-		if !notAProject.MatchString(file) && !slices.Contains(dirs, path.Dir(file)) {
-			dirs = append(dirs, path.Dir(file))
+// dropHolders drops the guessed projects whose every test belongs to a project inside them.
+func dropHolders(tree *source.Tree, projects map[string]project) {
+	holds, runs := map[string]bool{}, map[string]bool{}
+	for _, file := range tree.Paths {
+		if !looksLikeTest(file) || notAProject.MatchString(file) {
+			continue
+		}
+		for dir, isNearest := file, true; dir != "."; {
+			if dir = path.Dir(dir); projects[dir].tools != nil {
+				holds[dir], runs[dir], isNearest = true, runs[dir] || isNearest, false
+			}
 		}
 	}
-	slices.SortStableFunc(dirs, func(a, b string) int { return len(path.Join(a, "x")) - len(path.Join(b, "x")) })
-	return dirs
+	maps.DeleteFunc(projects, func(dir string, p project) bool { return p.scripts == nil && holds[dir] && !runs[dir] })
 }
 
-var sideScript = regexp.MustCompile(`(?i)watch|e2e|browser|bench|debug|update|\bui\b`)
+var notAProject = regexp.MustCompile(`(^|/)(node_modules|_*fixtures?_*|testdata|vendor|third_party)/`)
+
+type packageDirsKey struct{}
+
+// packageDirs lists the folders that have a manifest, outer ones first.
+func packageDirs(tree *source.Tree) []string {
+	return source.Cached(tree, packageDirsKey{}, func() (dirs []string) {
+		names := append([]string{"package.json"}, denoConfigNames...)
+		if len(tree.Named("nx.json")) > 0 {
+			names = append(names, "project.json")
+		}
+		for _, file := range tree.Named(names...) {
+			if !notAProject.MatchString(file) {
+				dirs = append(dirs, path.Dir(file))
+			}
+		}
+		slices.SortFunc(dirs, func(a, b string) int { return cmp.Or(len(path.Join(a, "x"))-len(path.Join(b, "x")), cmp.Compare(a, b)) })
+		return slices.Compact(dirs)
+	})
+}
 
 // inspect believes the "test" script first, then scripts named like it, then configuration, then dependencies.
 func inspect(tree *source.Tree, dir string, outer map[string]project) project {
-	manifest := readManifest(tree, dir)
-	scripts := script.Package{Folder: tree.Abs(dir), Scripts: manifest.scripts}
-	alike := slices.DeleteFunc(slices.Concat(scripts.Names("test:unit"), scripts.Names("unit"), scripts.Names("test**")), sideScript.MatchString)
-	for _, name := range slices.Concat([]string{"test"}, alike) {
-		started := toolsWhere(func(t *tool) bool { return len(t.commands(scripts, []string{name})) > 0 })
-		if len(started) > 0 {
-			return project{tools: started, scripts: []string{name}}
-		}
+	if _, scripted := scriptFor(tree, tree.Root, dir); scripted.tools != nil {
+		return scripted
 	}
+	manifest := readManifest(tree, dir)
 	guessed := toolsWhere(func(t *tool) bool { return t.isConfigured(tree, dir) })
 	if len(guessed) == 0 {
 		guessed = toolsWhere(func(t *tool) bool { return t.module != "" && manifest.mentions[t.module] })

@@ -64,6 +64,15 @@ func TestDetect(t *testing.T) {
 			"package.json": testScript("vitest"), "a/package.json": `{"devDependencies": {"vitest": "1"}}`,
 			"b/package.json": testScript("jest"), "b/fixtures/c/package.json": testScript("ava"),
 		}, "vitest:. jest:b"},
+		"a root that only hands on": {files{
+			"package.json":   `{"scripts": {"test": "turbo unit"}, "devDependencies": {"jest": "1"}}`,
+			"a/package.json": `{"scripts": {"test": "ava", "unit": "mocha"}}`, "a/a.test.js": "",
+		}, "mocha:a"},
+		"Nx": {files{
+			"nx.json": `{"plugins": [{"plugin": "@nx/vitest"}, "@nx/jest/plugin"]}`, "jest.config.ts": "", "package.json": "{}",
+			"a/project.json": "{}", "a/vite.config.mts": "({ test: {} })", "b/project.json": "{}", "b/jest.config.ts": "", "b/b.spec.ts": "",
+			"c/project.json": `{"targets": {"test": {"executor": "@nx/vite:test"}}}`, "d/project.json": `{"targets": {"test": {"command": "mocha"}}}`,
+		}, "vitest:a vitest:c jest:b mocha:d"},
 		"no package.json": {files{"lib/a.test.mjs": nodeTestFile}, "node:."},
 		"no script":       {files{"web/package.json": "{}", "web/tests/a.js": nodeTestFile, "web/tests/b.js": nodeTestFile}, "node:web"},
 		"no tests":        {files{"package.json": "not JSON", "test/a.js": "", "a.js": nodeTestFile}, ""},
@@ -120,6 +129,22 @@ func TestRepackagedVitest(t *testing.T) {
 		found, err := vitest.installed(project.tree(t).Root, ".")
 		require.NoError(t, err)
 		assert.Equal(t, want, filepath.Base(found.folder)+" "+found.Version)
+	}
+}
+
+func TestNxExecutorsAsScripts(t *testing.T) {
+	tree := files{
+		"nx.json":             `{"targetDefaults": {"@nx/jest:jest": {"options": {"jestConfig": "{projectRoot}/unit.js", "runInBand": true}}}}`,
+		"libs/a/project.json": `{"targets": {"test": {"executor": "@nx/jest:jest"}}}`,
+		"libs/b/project.json": `{"targets": {"test": {"executor": "@nx/vitest:test", "options": {"configFile": "libs/b/v.ts"}}}}`,
+	}.tree(t)
+	for dir, want := range map[string][]string{
+		"libs/a": {"--config", "libs/a/unit.js", "--runInBand=true"}, "libs/b": {"--root", "libs/b", "--config", tree.Root + "/libs/b/v.ts"},
+	} {
+		scripts, found := scriptFor(tree, tree.Root, dir)
+		command := found.tools[0].commands(scripts, found.scripts)[0]
+		assert.Equal(t, want, command.Args)
+		assert.Equal(t, "../..", command.Dir)
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -43,7 +42,11 @@ func (t *tool) Locate(_ context.Context, tree *source.Tree, dir string) (trial.I
 		return trial.Installation{}, err
 	}
 	installation.Version = fmt.Sprintf("%s %s, %s", t.module, found.Version, version)
-	installation.Links = map[string]string{"node_modules": found.modules}
+	if found.plugged.home != "" {
+		installation.Planted = found.plugged.plant(installation.Planted)
+	} else {
+		installation.Links = map[string]string{"node_modules": found.modules}
+	}
 	return installation, nil
 }
 
@@ -53,6 +56,7 @@ type module struct {
 	folder, modules string
 	// program is an engine's executable.
 	program string
+	plugged plugged
 
 	Name    string
 	Version string
@@ -64,15 +68,18 @@ type module struct {
 
 var errNoModule = errors.New("not installed")
 
-// findModule looks in each node_modules from dir up to the root, as node does.
+// findModule looks where node does: in Yarn's map, or in each node_modules from dir up, past the root too.
 func findModule(root, dir, name string) (module, error) {
-	for ; ; dir = path.Dir(dir) {
-		modules := filepath.Join(root, filepath.FromSlash(dir), "node_modules")
+	if found, err := findPlugged(root, dir, name); err == nil {
+		return found, nil
+	}
+	for folder := filepath.Join(root, filepath.FromSlash(dir)); ; folder = filepath.Dir(folder) {
+		modules := filepath.Join(folder, "node_modules")
 		found := module{folder: filepath.Join(modules, name), modules: modules}
 		if content, err := os.ReadFile(filepath.Join(found.folder, "package.json")); err == nil {
 			return found, json.Unmarshal(content, &found)
 		}
-		if dir == path.Dir(dir) {
+		if folder == filepath.Dir(folder) {
 			return module{}, errNoModule
 		}
 	}
@@ -111,8 +118,8 @@ func installAdvice(root, dir string) string {
 		return inProject == nil || inRoot == nil
 	}
 	switch {
-	case has(".pnp.cjs"):
-		return "for Yarn Plug'n'Play, set `nodeLinker: node-modules` or use --test-command"
+	case has("bun.lock"), has("bun.lockb"):
+		return "run `bun install`"
 	case has("pnpm-lock.yaml"):
 		return "run `pnpm install`"
 	case has("yarn.lock"):

@@ -12,7 +12,7 @@ import (
 const mostSpoilt = 2
 
 // Abilities implements trial.Session.
-func (s *session) Abilities() trial.Abilities { return trial.Abilities{Rerun: s.Rerun} }
+func (s *session) Abilities() trial.Abilities { return trial.Abilities{Built: s.built, Rerun: s.Rerun} }
 
 // Rerun loads each file once, and its shim repeats the tests that are asked for. Those that failed their first
 // control, after other tests had run in that worker, get a new one.

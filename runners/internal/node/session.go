@@ -32,6 +32,7 @@ type session struct {
 	nested []string
 	// buildComplaint is what the project's build printed, if it was needed and failed.
 	buildComplaint string
+	built          bool
 
 	listing sync.Mutex
 	owners  map[string]*suite
@@ -55,7 +56,7 @@ func (t *tool) Start(ctx context.Context, workspace trial.Workspace, dir string)
 		return nil, err
 	}
 	projects := survey(workspace.Tree)
-	scripts := script.Package{Folder: base.abs(dir), Scripts: readManifest(workspace.Tree, dir).scripts}
+	scripts, _ := scriptFor(workspace.Tree, workspace.Root, dir)
 	commands := t.commands(scripts, projects[dir].scripts)
 	if base.scripted = len(commands) > 0; !base.scripted {
 		commands = []script.Command{{Dir: "."}}
@@ -63,18 +64,17 @@ func (t *tool) Start(ctx context.Context, workspace trial.Workspace, dir string)
 	opened := &session{spoilt: map[string]int{}}
 	for _, command := range commands {
 		each := base
-		each.dir, each.args, each.nodeFlags, each.env = path.Join(dir, command.Dir), command.Args, command.NodeFlags, command.Env
 		each.idle, each.lane = &host.Pool[*host.Process]{Size: workspace.Jobs}, newLane()
+		each.dir, each.args, each.nodeFlags, each.env = path.Join(dir, command.Dir), command.Args, command.NodeFlags, withPlugAndPlay(workspace, dir, command.Env)
 		opened.suites = append(opened.suites, &each)
 	}
 	for inner, project := range projects {
-		if inner != dir && source.Within(inner, dir) && (t == nodeTest || slices.Contains(project.tools, t)) {
+		if inner != dir && source.Within(inner, dir) && (t == nodeTest || !base.scripted || slices.Contains(project.tools, t)) {
 			opened.nested = append(opened.nested, inner)
 		}
 	}
-	steps := t.buildSteps(scripts, projects[dir].scripts)
-	if !workspace.Built && len(steps) > 0 && slices.ContainsFunc(opened.suites, (*suite).usesBuildOutput) {
-		if opened.buildComplaint, err = opened.suites[0].build(ctx, dir, steps); err != nil {
+	if !workspace.Built {
+		if err := opened.build(ctx, dir, scripts, projects[dir].scripts); err != nil {
 			return nil, err
 		}
 	}
@@ -115,13 +115,17 @@ func (s *session) list(ctx context.Context) (map[string]*suite, error) {
 			return nil, err
 		}
 		for _, file := range files {
-			if owners[file] == nil && !slices.ContainsFunc(s.nested, func(dir string) bool { return source.Within(file, dir) }) {
+			if owners[file] == nil && !s.isNested(file) {
 				owners[file] = each
 			}
 		}
 	}
 	s.owners = owners
 	return owners, nil
+}
+
+func (s *session) isNested(name string) bool {
+	return slices.ContainsFunc(s.nested, func(dir string) bool { return source.Within(name, dir) })
 }
 
 // Close implements trial.Session.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,7 +33,7 @@ type suite struct {
 	idle *host.Pool[*host.Process]
 	// writing is held while a file is added to the shims or the cache.
 	writing *sync.Mutex
-	lane *lane
+	lane    *lane
 }
 
 // job is what a shim is asked to do. shims/job.cjs describes its fields.
@@ -102,15 +103,33 @@ func (s *suite) perform(ctx context.Context, work job) (*host.Transcript, error)
 
 // environment is what npm would add for a script, and what keeps caches out of the project.
 func (s *suite) environment() []string {
-	programs := []string{filepath.Join(s.abs(s.dir), "node_modules", ".bin"), s.abs("node_modules/.bin"), s.workspace.Launcher.Getenv("PATH")}
 	return []string{
-		"PATH=" + strings.Join(programs, string(os.PathListSeparator)),
+		s.programsOf(s.dir),
 		"NODE_COMPILE_CACHE=" + filepath.Join(s.workspace.Cache, "node-compile"),
 		"BABEL_CACHE_PATH=" + filepath.Join(s.workspace.Cache, "babel-register.json"),
 		"BUN_RUNTIME_TRANSPILER_CACHE_PATH=" + filepath.Join(s.workspace.Cache, "bun-transpiled"),
 		"TS_NODE_LOG_ERROR=true", // a type error says nothing of a test, and a line mutant's switch can cause one
 		"NODE_V8_COVERAGE", "NODE_TEST_CONTEXT", "UPDATE_SNAPSHOT", trial.TestEnv,
 	}
+}
+
+// programsOf gives the PATH of a script in a folder.
+func (s *suite) programsOf(dir string) string {
+	var folders []string
+	for ; dir != "." && dir != "/"; dir = path.Dir(dir) {
+		folders = append(folders, s.abs(path.Join(dir, "node_modules/.bin")))
+	}
+	return "PATH=" + strings.Join(append(folders, s.abs("node_modules/.bin"), s.workspace.Launcher.Getenv("PATH")), string(os.PathListSeparator))
+}
+
+// variable gives a variable's value once a script has set its own.
+func variable(workspace trial.Workspace, env []string, name string) string {
+	for _, entry := range slices.Backward(env) {
+		if value, isIt := strings.CutPrefix(entry, name+"="); isIt {
+			return value
+		}
+	}
+	return workspace.Launcher.Getenv(name)
 }
 
 func (s *suite) command(work job) proc.Command {

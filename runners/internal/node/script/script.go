@@ -33,11 +33,13 @@ type Command struct {
 type Package struct {
 	Folder  string // absolute
 	Scripts map[string]string
+	// Env and Args are what its caller gives the script that is asked for.
+	Env, Args []string
 }
 
 // Commands lists what the named script starts, in order, through its "pre" script and the scripts that it calls.
 func (p Package) Commands(name string) []Command {
-	return scope{Package: p, dir: "."}.script(name, nil)
+	return scope{Package: p, dir: ".", env: p.Env}.script(name, p.Args)
 }
 
 // scope is the state of the shell at one point of a script.

@@ -36,6 +36,11 @@ func (s scope) call(words []string) []Command {
 		if len(args) > 0 && slices.Contains([]string{"run", "exec", "dlx"}, args[0]) {
 			return s.packageManager(program, args)
 		}
+	case "turbo", "nx", "lerna", "wsrun":
+		if program == "nx" && len(args) > 0 && args[0] == "exec" {
+			return s.call(args[wrappedAt(args):])
+		}
+		return s.delegate(program, args)
 	case "vpr":
 		return s.packageManager(program, args)
 	case "run-s", "run-p", "npm-run-all", "npm-run-all2":
@@ -59,7 +64,7 @@ var (
 	packageEntry = regexp.MustCompile(`node_modules/(?:\.bin/)?([^/]+)(?:/.*)?$`)
 	// Options of wrappers are many and take values, so the wrapped command is found by its name.
 	wrappable = []string{
-		"node", "tsx", "ts-node", "borp", "vitest", "vp", "jest", "mocha", "ts-mocha", "ava", "jasmine", "bun", "deno",
+		"node", "tsx", "ts-node", "borp", "vitest", "vp", "jest", "mocha", "ts-mocha", "ava", "jasmine", "bun", "deno", "turbo", "nx", "lerna",
 		"npm", "pnpm", "yarn", "npx", "cross-env", "env", "c8", "nyc", "dotenv",
 	}
 )
@@ -83,9 +88,12 @@ func wrappedAt(args []string) int {
 }
 
 func (s scope) packageManager(manager string, args []string) []Command {
+	if choosesPackages(manager, args) {
+		return s.delegate(manager, args)
+	}
 	for len(args) > 0 && strings.HasPrefix(args[0], "-") {
 		if !slices.Contains([]string{"-s", "--silent", "--if-present"}, args[0]) {
-			return nil // it may choose other packages, which are read by themselves
+			return nil // what it does is not known
 		}
 		args = args[1:]
 	}
@@ -103,10 +111,7 @@ func (s scope) packageManager(manager string, args []string) []Command {
 	}
 	own, passed := cut(args[1:], "--")
 	if manager != "npm" {
-		own, passed = nil, slices.Concat(own, passed)
-	}
-	if slices.ContainsFunc(own, isWorkspaceFlag) {
-		return nil
+		passed = slices.Concat(own, passed)
 	}
 	s.dir = "."
 	return s.script(args[0], passed)
@@ -130,10 +135,6 @@ func (s scope) engine(program string, args []string) []Command {
 		return s.packageManager(program, Without(args[slices.Index(args, "task")+1:], Options{"-q": None, "--quiet": None}))
 	}
 	return nil
-}
-
-func isWorkspaceFlag(arg string) bool {
-	return strings.HasPrefix(arg, "-w") || strings.HasPrefix(arg, "--workspace") || strings.HasPrefix(arg, "--prefix")
 }
 
 func cut(args []string, separator string) (before, after []string) {
