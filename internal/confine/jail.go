@@ -88,6 +88,13 @@ func Open(places Places, access Access) (*Jail, error) {
 // Confines is false where the system cannot, and the user chose to go on without.
 func (j *Jail) Confines() bool { return j.lack == nil }
 
+// Protects reports whether confined processes can change nothing in a folder.
+func (j *Jail) Protects(folder string) bool {
+	folder = resolve(folder)
+	overlaps := func(path string) bool { return within(path, folder) || within(folder, path) }
+	return j.Confines() && !slices.ContainsFunc(j.rules.allowed, overlaps)
+}
+
 // SetRebuilt says whether the source in the copy is itself a mutant. Builds are then confined as tests are,
 // since they can run it.
 func (j *Jail) SetRebuilt(rebuilt bool) { j.rebuilt.Store(rebuilt) }

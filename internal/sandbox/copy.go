@@ -33,6 +33,12 @@ type Copy struct {
 	// entries are what the last Sync asked for, and positions finds them by path.
 	entries   []entry
 	positions map[string]int
+	// used says how much of the large folders is copied, openings how often that grew, and unfolded is what then is listed.
+	used     map[string]bool
+	openings map[string]int
+	unfolded []entry
+	// beside names the folders that are linked beside the copy.
+	beside []string
 	// secrets lists the files that may not stay in the copy.
 	secrets        []string
 	callOffRemoval func()
@@ -70,7 +76,8 @@ func Open(ctx context.Context, repo git.Repo, listing *Listing, waiting func()) 
 		return nil, cannotWrite(err)
 	}
 	c.written = readLedger(c.ledgerPath())
-	c.guardSecrets()
+	c.readUsed()
+	c.guardSecrets(listing)
 	return c, nil
 }
 

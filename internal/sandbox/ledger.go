@@ -50,10 +50,7 @@ func (l ledger) write(path string) error {
 	content := make([]byte, ledgerHeaderSize, ledgerHeaderSize+len(l)*(usualPath+ledgerEntrySize))
 	for name, known := range l {
 		content = append(append(content, name...), 0)
-		for _, number := range [...]int64{known.Stamp.Size, known.Stamp.Modified, known.Stamp.Changed} {
-			content = byteOrder.AppendUint64(content, uint64(number))
-		}
-		content = append(content, known.Digest[:]...)
+		content = append(known.Stamp.appendTo(content), known.Digest[:]...)
 	}
 	byteOrder.PutUint32(content, uint32(len(l)))
 	return store.WriteSealed(path, content)

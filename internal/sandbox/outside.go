@@ -9,7 +9,9 @@ import (
 )
 
 // Ignored lists the files, and the links, that git does not know of. Installed packages are not among them.
-func (l *Listing) Ignored() []string {
+func (l *Listing) Ignored() []string { return append(l.ignoredEntries(), l.suspects...) }
+
+func (l *Listing) ignoredEntries() []string {
 	var files []string
 	for i := range l.entries {
 		if e := &l.entries[i]; !e.mode.IsDir() && !l.Tree.Has(e.path) && !strings.Contains(e.path, "node_modules/") {

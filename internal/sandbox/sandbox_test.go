@@ -197,3 +197,20 @@ func TestTheTemporaryFolderLeavesRoomForASocket(t *testing.T) {
 	box.Close()
 	assert.NoDirExists(t, box.Temp)
 }
+
+func TestALargeFolderIsWatchedAndSearchedForSecretsThoughNotListed(t *testing.T) {
+	repo := newProject(t)
+	for _, name := range []string{"1", "2", "3", "4", "5"} {
+		repo.Write("data/bulk/"+name, "")
+		require.NoError(t, os.Truncate(filepath.Join(repo.Dir, "data/bulk", name), 60<<20))
+	}
+	repo.Write("data/bulk/deep/.env", "API_TOKEN=hunter2hunter2hunter2\n")
+	_, before := scan(t, repo)
+	assert.NotContains(t, before.Ignored(), "data/bulk/1")
+	assert.NotContains(t, before.Masker().Text("hunter2hunter2hunter2"), "hunter2")
+	_, same := scan(t, repo)
+	assert.Equal(t, before.Fingerprint(nil), same.Fingerprint(nil))
+	repo.Write("data/bulk/deep/new", "")
+	_, after := scan(t, repo)
+	assert.NotEqual(t, before.Fingerprint(nil), after.Fingerprint(nil))
+}

@@ -26,6 +26,8 @@ type Listing struct {
 	installed []string
 	// linkedPackages holds the real folders of the packages that were installed as links.
 	linkedPackages []string
+	// suspects are the files in large folders that may hold secrets.
+	suspects []string
 }
 
 type entry struct {
@@ -35,6 +37,8 @@ type entry struct {
 	link   string
 	stamp  stamp
 	digest digest
+	// large is set for the link to an ignored folder that is too large to copy for nothing.
+	large bool
 }
 
 // Names of tools' caches and outputs. They are not copied, and the copy keeps its own between probes.
@@ -60,6 +64,7 @@ type node struct {
 	known     bool
 	installed []string
 	linkedTo  string
+	suspects  []string
 	content   []node
 }
 
@@ -67,12 +72,14 @@ type node struct {
 type scanner struct {
 	*Listing
 	walkers *walkers
+	// staysLinked, if set, picks folders to link in place of listing them.
+	staysLinked func(dir string) bool
 }
 
 // Scan lists the repository at root. known are the paths that git tracks or would track.
 func Scan(root string, known []string) (*Listing, error) {
 	listing := &Listing{Tree: source.NewTree(root, known), entries: make([]entry, 0, len(known)+len(known)/4)}
-	walk, top := scanner{listing, newWalkers()}, node{}
+	walk, top := scanner{Listing: listing, walkers: newWalkers()}, node{}
 	if err := errors.Join(walk.folder(".", &top), walk.walkers.Wait()); err != nil {
 		return nil, fmt.Errorf("list the repository's files: %w", err)
 	}
@@ -89,6 +96,7 @@ func (l *Listing) add(nodes []node, present []string) []string {
 		if found.path != "" {
 			l.entries, l.installed = append(l.entries, found.entry), append(l.installed, found.installed...)
 		}
+		l.suspects = append(l.suspects, found.suspects...)
 		if found.linkedTo != "" {
 			l.linkedPackages = append(l.linkedPackages, found.linkedTo)
 		}
@@ -105,11 +113,9 @@ func (s scanner) folder(dir string, into *node) error {
 	if err != nil && !unreachable(err) {
 		return err
 	}
-	has := func(name string) bool {
-		return dir != "." && slices.ContainsFunc(children, func(each child) bool { return each.name == name })
-	}
+	has := func(names ...string) bool { return dir != "." && holds(children, names...) }
 	switch {
-	case has("pyvenv.cfg") || has("conda-meta"):
+	case has("pyvenv.cfg", "conda-meta"):
 		*into = s.pythonEnvironment(dir)
 		return nil
 	case has(".git") && s.isIgnoredWorkTree(dir):
@@ -131,7 +137,7 @@ func unreachable(err error) bool {
 
 // pythonEnvironment is linked as a whole.
 func (l *Listing) pythonEnvironment(dir string) node {
-	found := node{entry: entry{path: dir, mode: fs.ModeSymlink, link: l.Tree.Abs(dir)}}
+	found := l.linkTo(dir)
 	for _, pattern := range []string{"lib/*/site-packages", "Lib/site-packages"} {
 		folders, _ := fs.Glob(os.DirFS(l.Tree.Abs(dir)), pattern)
 		for _, folder := range folders {
@@ -150,6 +156,10 @@ func (s scanner) child(name string, found child, into *node) error {
 	case s.isCache(name) || slices.Contains(scratchCaches, found.name):
 	case found.name == "node_modules" && isFolder(s.Tree.Abs(name)) && !s.holdsFixtures(name):
 		return s.walkers.visit(func() error { return s.packages(name, into) })
+	case found.mode.IsDir() && s.staysLinked != nil && s.staysLinked(name):
+		*into = s.linkTo(name)
+	case found.mode.IsDir() && s.isTopIgnored(name):
+		return s.walkers.visit(func() error { return s.ignoredFolder(name, into) })
 	case found.mode.IsDir():
 		return s.walkers.visit(func() error { return s.folder(name, into) })
 	case found.mode&fs.ModeSymlink != 0:

@@ -17,14 +17,17 @@ func (l *Listing) Masker() *secret.Masker { return secret.New(os.Environ(), l.Tr
 
 // guardSecrets sees to it that the copies of files such as .env go when the copy is closed, or gutcheck is killed.
 // They cannot be links: a test may write to them, and some tools refuse or follow a link.
-func (c *Copy) guardSecrets() {
-	c.secrets = secret.Files(c.listing.Tree, c.listing.Ignored())
+func (c *Copy) guardSecrets(copied *Listing) {
+	c.secrets = secret.Files(copied.Tree, copied.ignoredEntries())
 	if len(c.secrets) == 0 {
 		return
 	}
 	var paths []string
 	for _, file := range c.secrets {
 		paths = append(paths, c.abs(file))
+	}
+	if c.callOffRemoval != nil {
+		defer c.callOffRemoval()
 	}
 	c.callOffRemoval = proc.RemoveOnDeath(paths)
 }

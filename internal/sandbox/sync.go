@@ -51,9 +51,13 @@ func (c *Copy) abs(name string) string { return filepath.Join(c.Root, filepath.F
 
 // plan works out the entries of the copy, each folder before its content.
 func (c *Copy) plan(overlay map[string][]byte) error {
-	size := len(c.listing.entries) + 2*len(overlay)
+	wanted, err := c.wanted()
+	if err != nil {
+		return err
+	}
+	size := len(wanted) + 2*len(overlay)
 	c.overlay, c.entries, c.positions = overlay, make([]entry, 0, size), make(map[string]int, size)
-	for _, e := range c.listing.entries {
+	for _, e := range wanted {
 		if content, overlaid := overlay[e.path]; !overlaid || content != nil || !e.mode.IsRegular() {
 			c.positions[e.path], c.entries = len(c.entries), append(c.entries, e)
 		}
@@ -91,6 +95,7 @@ func (c *Copy) update(ctx context.Context, how strictness) error {
 	if err := os.MkdirAll(c.Root, 0o755); err != nil {
 		return err
 	}
+	c.linkBeside(how == addedToo)
 	missing, err := c.compare(how)
 	if err != nil || len(missing) == 0 {
 		return err

@@ -17,6 +17,13 @@ type child struct {
 // stamp is what a file's metadata says of its content. Changed moves on every write, even one that puts Modified back.
 type stamp struct{ Size, Modified, Changed int64 }
 
+func (s stamp) appendTo(record []byte) []byte {
+	for _, number := range [...]int64{s.Size, s.Modified, s.Changed} {
+		record = byteOrder.AppendUint64(record, uint64(number))
+	}
+	return record
+}
+
 // below is path.Join for a clean folder and one name, at a fraction of its cost.
 func below(dir, name string) string {
 	if dir == "." {

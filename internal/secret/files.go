@@ -24,23 +24,27 @@ const (
 var (
 	dotenvFile = regexp.MustCompile(`^(\.env([._-].*|rc)?|.*\.env|\.dev\.vars|\.flaskenv)$`)
 	// personalFile holds secrets even where nobody has told git to ignore it.
-	personalFile = regexp.MustCompile(`^\.env(\..*local)?$`)
-	keyFile      = regexp.MustCompile(`^(\.(npmrc|netrc|pypirc|pgpass|htpasswd)|id_(rsa|ed25519|ecdsa)|.*\.(pem|key|p8|p12|pfx|jks|keystore|tfvars))$`)
-	settingsFile = regexp.MustCompile(`(?i)^\.?[^.]+$|\.(json5?|jsonc|ya?ml|toml|ini|cfg|conf|properties|txt|xml|sh|local|secrets?|token)$|(secret|credential|config|settings|local|keys?\.|env\.).*(py|js|ts|go|rs|java|kts?|gradle)$`)
-	outputFolder = regexp.MustCompile(`(^|/)(dist|build|out|target|vendor|node_modules|site-packages|[^/]*\.egg-info)/`)
-	element      = regexp.MustCompile(`<([\w.-]+)>([^<\n]+)</`)
-	netrcEntry   = regexp.MustCompile(`\b(password)[ \t]+(\S+)`)
+	personalFile  = regexp.MustCompile(`^\.env(\..*local)?$`)
+	keyFile       = regexp.MustCompile(`^(\.(npmrc|netrc|pypirc|pgpass|htpasswd)|id_(rsa|ed25519|ecdsa))$`)
+	secretEndings = []string{".env", ".pem", ".key", ".p8", ".p12", ".pfx", ".jks", ".keystore", ".tfvars"}
+	settingsFile  = regexp.MustCompile(`(?i)^\.?[^.]+$|\.(json5?|jsonc|ya?ml|toml|ini|cfg|conf|properties|txt|xml|sh|local|secrets?|token)$|(secret|credential|config|settings|local|keys?\.|env\.).*(py|js|ts|go|rs|java|kts?|gradle)$`)
+	outputFolder  = regexp.MustCompile(`(^|/)(dist|build|out|target|vendor|node_modules|site-packages|[^/]*\.egg-info)/`)
+	element       = regexp.MustCompile(`<([\w.-]+)>([^<\n]+)</`)
+	netrcEntry    = regexp.MustCompile(`\b(password)[ \t]+(\S+)`)
 )
 
 // Files returns those of a tree's files that may hold secrets. ignored lists the ones that git does not know of.
 func Files(tree *source.Tree, ignored []string) []string {
 	return slices.DeleteFunc(candidates(tree, ignored), func(file string) bool {
-		return !isMadeForSecrets(file) && len(fromFile(file, tree.Read(file))) == 0
+		return !IsMadeForSecrets(file) && len(fromFile(file, tree.Read(file))) == 0
 	})
 }
 
-func isMadeForSecrets(file string) bool {
-	return dotenvFile.MatchString(path.Base(file)) || keyFile.MatchString(path.Base(file))
+// IsMadeForSecrets goes by a file's name. It is asked of hundreds of thousands, so most never reach a pattern.
+func IsMadeForSecrets(file string) bool {
+	name := path.Base(file)
+	return slices.Contains(secretEndings, path.Ext(name)) ||
+		(name[0] == '.' || strings.HasPrefix(name, "id_")) && (dotenvFile.MatchString(name) || keyFile.MatchString(name))
 }
 
 func candidates(tree *source.Tree, ignored []string) []string {
@@ -51,7 +55,7 @@ func candidates(tree *source.Tree, ignored []string) []string {
 		}
 	}
 	for _, file := range ignored {
-		if isMadeForSecrets(file) {
+		if IsMadeForSecrets(file) {
 			sure = append(sure, file)
 		} else if !outputFolder.MatchString(file) && settingsFile.MatchString(path.Base(file)) {
 			possible = append(possible, file)
@@ -70,7 +74,7 @@ func fromFile(file string, stored []byte) []value {
 	if strings.ContainsRune(content, 0) {
 		return nil
 	}
-	suspect := isMadeForSecrets(file) || secretName.MatchString(base)
+	suspect := IsMadeForSecrets(file) || secretName.MatchString(base)
 	var values []value
 	if dotenvFile.MatchString(base) {
 		parsed, _ := godotenv.Unmarshal(content) // the lines are also read one by one, as a program's own parser might

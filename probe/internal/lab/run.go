@@ -25,7 +25,7 @@ func (l *Lab) Run(ctx context.Context, batch evidence.Batch) ([]evidence.Entry, 
 	l.announce(batch.Requests)
 	var done []evidence.Entry
 	for _, requests := range l.together(batch.Requests) {
-		entries, err := l.carryOut(ctx, requests, batch.Guards)
+		entries, err := l.carryOutWithFolders(ctx, requests, batch.Guards)
 		done = append(done, entries...)
 		failed := evidence.Entry{Request: requests[0], Alone: true}
 		failure, isBuild := errors.AsType[*trial.BuildError](err)
