@@ -42,7 +42,7 @@ func TestALargeIgnoredFolderIsCopiedOnlyAsFarAsTestsNeed(t *testing.T) {
 		flags      []string
 	}{
 		"read":       {test: reads, link: "data"},
-		"read above": {test: "assert.equal(fee(2, rate('../beside/rate')), 4)", link: "../beside"},
+		"read above": {test: "assert.equal(fee(2, rate('../beside/rate')), 4)", link: "data"},
 		"written":    {test: "fs.writeFileSync('data/out/log', ''); " + reads, link: "data/bulk"},
 		"no link":    {test: "assert.ok(fs.lstatSync('data').isDirectory()); " + reads},
 		"allowed":    {test: reads, flags: []string{"--allow-write", "."}},
