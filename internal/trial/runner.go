@@ -79,7 +79,7 @@ type Abilities struct {
 	// Rerun is the fast path, or nil. The probe accepts proofs from it, and checks all else through Session.Run.
 	// It takes the reruns one at a time, and returns one Outcome for each of their mutants, in order. It may cut a list
 	// short, or leave it empty, when a control fails, a time limit passes, every mutant has passed, the reds are
-	// slow or it cannot rerun that test.
+	// slow or show the wrong value, or it cannot rerun that test.
 	Rerun func(ctx context.Context, reruns []Rerun) ([][]Outcome, error)
 	// Built is set when the session made build output in the copy, which a repair must leave as it is.
 	Built bool

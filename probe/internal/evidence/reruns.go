@@ -21,7 +21,7 @@ const (
 func (c *Cover) Rounds(values int) int {
 	const leastReds, oldCodeReds, reds, loneReds = 2, 3, 4, 6
 	switch {
-	case c.Duration > slowTest:
+	case c.Duration > slowTest, c.onlyAddsItself():
 		return max(1, leastReds/values)
 	case c.Target.IsOldCode():
 		return oldCodeReds
@@ -31,6 +31,13 @@ func (c *Cover) Rounds(values int) int {
 		return loneReds // its proof rests on this value alone
 	}
 	return reds
+}
+
+// onlyAddsItself reports whether other tests have settled the target, and this one looks sound. A chance red could
+// then neither prove a function nor clear a hollow test.
+func (c *Cover) onlyAddsItself() bool {
+	looksEmpty := func(other *Cover) bool { return other.Target.IsFunction() && other.Shape() != "" }
+	return len(c.Target.Open()) == 0 && !c.failedOnce && !slices.ContainsFunc(c.covers, looksEmpty)
 }
 
 // noteRerun records a rerun. A red is steady only if every control passed and it came each time.

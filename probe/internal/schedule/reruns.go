@@ -77,9 +77,18 @@ func untried(t *evidence.Target, mutants []*evidence.Mutant) []*evidence.Cover {
 		return mayFail && slices.ContainsFunc(mutants, func(m *evidence.Mutant) bool { return m.Under(c) == nil }) && c.Rerunnable()
 	})
 	slices.SortStableFunc(tests, func(a, b *evidence.Cover) int {
-		return cmp.Or(cmp.Compare(a.Promise(), b.Promise()), cmp.Compare(a.Duration, b.Duration))
+		return cmp.Or(cmp.Compare(a.Promise(), b.Promise()), cmp.Compare(cost(a), cost(b)))
 	})
 	return tests
+}
+
+// cost favours a changed test: it is most likely about the change, and needs a verdict of its own anyway.
+func cost(c *evidence.Cover) time.Duration {
+	const favour = 4
+	if c.Changed {
+		return c.Duration / favour
+	}
+	return c.Duration
 }
 
 func firstTries(tests []*evidence.Cover, mutants []*evidence.Mutant) requests {

@@ -40,7 +40,8 @@ import { openSync } from 'node:fs';
 test('keeps a file open', () => { openSync('package.json'); });
 -- slow.test.js --
 import { double } from './src/lib.cjs';
-test('waits', () => vi.waitFor(() => expect(double(1)).toBe(2), { timeout: 800 }));
+test('waits', () => vi.waitFor(() => expect(double(1) < 3).toBe(true), { timeout: 800 }));
+test('shows it', () => expect(double(1)).toBe(2));
 test('ignores it', () => { double(1); });
 -- src/lib.cjs --
 function double(x) { return x * 2; }
@@ -78,4 +79,5 @@ func TestVitestReusesItsLastWorker(t *testing.T) {
 	rounds := []trial.Mutant{control, wrong, control, wrong, control, wrong}
 	assert.Equal(t, "passed passed", rerun(slow["ignores it"], rounds...), "a green ends the rounds")
 	assert.Equal(t, "passed failed passed failed", rerun(slow["waits"], rounds...), "so do slow reds")
+	assert.Equal(t, "passed failed passed failed", rerun(slow["shows it"], rounds...), "and those that show the value")
 }

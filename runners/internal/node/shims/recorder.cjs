@@ -17,7 +17,7 @@ const now = process.hrtime.bigint;
  * @property {Mutant} [mutant] in a rerun; otherwise the job's is on
  * @property {number} rerun its number, or 0 outside a rerun
  * @property {boolean} [over] it has ended, or its rerun was cut short
- * @property {{ isGreen: boolean, milliseconds: number }} [result] in a rerun
+ * @property {{ isGreen: boolean, isSigned: boolean, milliseconds: number }} [result] in a rerun
  */
 
 const LONGEST_KEY = 500;
@@ -26,9 +26,10 @@ const VOLATILE = /\d{10,}|\d{4}-\d\d-\d\dT[\d:.]+|\d\d:\d\d:\d\d|0\.\d{10,}|[\da
 
 // trial.SlowReds
 const SLOW_REDS_MS = 1500;
+const SIGNATURE = /987,?654,?321|gutcheck-wrong/;
 
 /**
- * Further rounds add nothing once every mutant has passed, or the reds, such as those of a waitFor, were slow.
+ * Further rounds add nothing once every mutant has passed, or the reds show the wrong value or were slow, as a waitFor's are.
  * @param {Attempt[]} attempts those of one rerun
  */
 function hasSaidEnough(attempts) {
@@ -36,7 +37,8 @@ function hasSaidEnough(attempts) {
   const results = mutated.flatMap(({ result }) => result ?? []);
   const reds = results.filter(({ isGreen }) => !isGreen);
   const isRoundOver = results.length > 0 && results.length % new Set(mutated.map(({ mutant }) => `${mutant?.guard} ${mutant?.value}`)).size === 0;
-  return isRoundOver && (reds.length === 0 || (reds.length >= 2 && reds.reduce((sum, red) => sum + red.milliseconds, 0) >= SLOW_REDS_MS));
+  const areTelling = reds.every(({ isSigned }) => isSigned) || reds.reduce((sum, red) => sum + red.milliseconds, 0) >= SLOW_REDS_MS;
+  return isRoundOver && (reds.length === 0 || (reds.length >= 2 && areTelling));
 }
 
 class Recorder {
@@ -168,7 +170,7 @@ class Recorder {
     const spoils = controlFailed || ending.status === 'timeout';
     this.isSpoilt ||= spoils;
     if (!this.repeating) return;
-    attempt.result = { isGreen: ending.status === 'passed', milliseconds: details.milliseconds ?? 0 };
+    attempt.result = { isGreen: ending.status === 'passed', isSigned: SIGNATURE.test(ending.message ?? ''), milliseconds: details.milliseconds ?? 0 };
     const own = this.#planned.filter(({ rerun }) => rerun === attempt.rerun);
     if (spoils || hasSaidEnough(own)) for (const other of own) other.over = true;
   }
