@@ -56,30 +56,36 @@ func (r Repo) Files(ctx context.Context) ([]string, error) {
 // FilesAndUntracked is Files, and also returns those of them that are not tracked.
 func (r Repo) FilesAndUntracked(ctx context.Context) (all, untracked []string, err error) {
 	out, err := r.Pipe(ctx, nil, "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
-	all = fields(out)
-	for i, record := range all {
-		tag, path, _ := strings.Cut(record, " ")
-		if all[i] = path; tag == "?" {
+	for _, record := range fields(out) {
+		if tag, path, _ := strings.Cut(record, " "); tag == "?" {
 			untracked = append(untracked, path)
+		} else {
+			all = append(all, path)
 		}
 	}
-	return all, untracked, err
+	tracked := len(all)
+	all = append(all, untracked...)
+	spelling := SpellingOf(r.Root, all)
+	for i, path := range all {
+		all[i] = spelling.Of(path)
+	}
+	return all, slices.Clone(all[tracked:]), err
 }
 
 // Changed lists, sorted, the paths that may differ between base and the working tree: edited, added, deleted
 // or untracked. A nested repository stands for its files. A file that was only touched may be among them, since the index is left alone.
 func (r Repo) Changed(ctx context.Context, base string) ([]string, error) {
-	var untracked []byte
+	var all, untracked []string
 	var others errgroup.Group
 	others.Go(func() (err error) {
-		untracked, err = r.Pipe(ctx, nil, "ls-files", "-z", "--others", "--exclude-standard")
+		all, untracked, err = r.FilesAndUntracked(ctx)
 		return err
 	})
 	tracked, err := r.ChangedTracked(ctx, base)
 	if err = cmp.Or(err, others.Wait()); err != nil {
 		return nil, err
 	}
-	return Union(tracked, fields(untracked)), nil
+	return Union(SpellingOf(r.Root, all).Extend(tracked), untracked), nil
 }
 
 // ChangedTracked is Changed less the untracked files.

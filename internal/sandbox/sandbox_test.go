@@ -214,3 +214,13 @@ func TestALargeFolderIsWatchedAndSearchedForSecretsThoughNotListed(t *testing.T)
 	_, after := scan(t, repo)
 	assert.NotEqual(t, before.Fingerprint(nil), after.Fingerprint(nil))
 }
+
+func TestAFileIsStillKnownOnceTheDiskSpellsItAnotherWay(t *testing.T) {
+	repo := fixture.New(t, "-- src/cart.js --\n")
+	if _, err := os.Stat(filepath.Join(repo.Dir, "SRC")); err != nil {
+		t.Skip("needs a file system that ignores case")
+	}
+	repo.Shell("mv src/cart.js moved && mv moved src/Cart.js && mv src moved && mv moved Src && touch Src/new.js")
+	_, listing := scan(t, repo)
+	assert.Equal(t, []string{"src/cart.js", "src/new.js"}, listing.Tree.Paths)
+}

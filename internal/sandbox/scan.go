@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"gutcheck/internal/git"
 	"gutcheck/internal/source"
 )
 
@@ -71,7 +72,8 @@ type node struct {
 // scanner is one walk of the user's tree.
 type scanner struct {
 	*Listing
-	walkers *walkers
+	walkers  *walkers
+	spelling git.Spelling
 	// staysLinked, if set, picks folders to link in place of listing them.
 	staysLinked func(dir string) bool
 }
@@ -79,7 +81,7 @@ type scanner struct {
 // Scan lists the repository at root. known are the paths that git tracks or would track.
 func Scan(root string, known []string) (*Listing, error) {
 	listing := &Listing{Tree: source.NewTree(root, known), entries: make([]entry, 0, len(known)+len(known)/4)}
-	walk, top := scanner{Listing: listing, walkers: newWalkers()}, node{}
+	walk, top := scanner{Listing: listing, walkers: newWalkers(), spelling: git.SpellingOf(root, known)}, node{}
 	if err := errors.Join(walk.folder(".", &top), walk.walkers.Wait()); err != nil {
 		return nil, fmt.Errorf("list the repository's files: %w", err)
 	}
@@ -123,7 +125,7 @@ func (s scanner) folder(dir string, into *node) error {
 	}
 	*into = node{entry: entry{path: dir, mode: fs.ModeDir}, content: make([]node, len(children))}
 	for i, each := range children {
-		if err := s.child(below(dir, each.name), each, &into.content[i]); err != nil && !unreachable(err) {
+		if err := s.child(s.spelling.Of(below(dir, each.name)), each, &into.content[i]); err != nil && !unreachable(err) {
 			return err
 		}
 	}

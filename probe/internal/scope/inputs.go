@@ -94,7 +94,7 @@ func (in *Inputs) askGit(ctx context.Context) ([]string, error) {
 		}
 		in.ChangedPaths = func() ([]string, error) {
 			paths, err := tracked()
-			return git.Union(paths, untracked), err
+			return git.Union(git.SpellingOf(in.Repo.Root, known).Extend(paths), untracked), err
 		}
 	}
 	err = cmp.Or(err, listing.Wait())
