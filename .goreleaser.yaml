@@ -20,7 +20,7 @@ builds:
       - -s -w -X gutcheck/internal/buildinfo.stamped={{ .Version }}
       # zig has no macOS frameworks, so packaging/macos lists the symbols that Go's own packages take from them.
       - >-
-        {{ if eq .Os "linux" }}-linkmode=external -extldflags=-static{{ end }}
+        {{ if eq .Os "linux" }}-linkmode=external -extldflags '-static -s'{{ end }}
         {{ if eq .Os "darwin" }}-extldflags '-L packaging/macos -F packaging/macos'{{ end }}
     hooks:
       post:
