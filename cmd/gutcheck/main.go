@@ -26,6 +26,7 @@ const (
 )
 
 func main() {
+	unshadowPython()
 	ctx := untilSignal()
 	code := run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 	if stop, ok := errors.AsType[interruption](context.Cause(ctx)); ok && code != exitClean {

@@ -62,7 +62,10 @@ func tryUVX(t *testing.T, release string) {
 	user := newUser(t, python)
 	user.withUV(release)
 	user.catches("uvx --prerelease=allow " + buildinfo.Package)
-	assert.Equal(t, "gutcheck "+version+"\n", user.run(proc.Quote("uvx", "--from", only(t, release, "*.whl"), "gutcheck", "--version")).Stdout)
+	// The user's own Python comes before the one that uvx brings.
+	user.Write("which.sh", "command -v python3; exit 1")
+	asked := user.run(proc.Quote("uvx", "--from", only(t, release, "*.whl"), "gutcheck", "--no-self-check", "--test-command", "sh which.sh"))
+	assert.Contains(t, asked.Stderr, filepath.Join(user.path, "python3"))
 }
 
 func tryArchive(t *testing.T, release string) {

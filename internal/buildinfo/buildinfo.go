@@ -4,6 +4,8 @@ package buildinfo
 import (
 	"fmt"
 	"os"
+	"path/filepath"
+	"regexp"
 	"runtime/debug"
 	"strings"
 )
@@ -20,6 +22,15 @@ func Version() string {
 		return info.Main.Version[1:]
 	}
 	return "dev"
+}
+
+// inCache matches where go run, npx, pnpm dlx, bunx, uvx and pipx run keep a program.
+var inCache = regexp.MustCompile(`/(go-build\d*|_npx|dlx(-\d+)?|bunx-[^/]+|archive-v\d+|pipx/\.cache|(\.cache|Caches)/pipx)/`)
+
+// Temporary reports whether the executable is in a tool's cache, and may be gone once it ends.
+func Temporary() bool {
+	path, _ := os.Executable()
+	return inCache.MatchString(filepath.ToSlash(path))
 }
 
 // ID changes whenever the executable does, without reading it. It is "" if the executable cannot be found.

@@ -37,8 +37,6 @@ func Open(ctx context.Context, dir string) (Repo, error) {
 	out, err := Repo{Root: dir}.Run(ctx, "rev-parse", "--path-format=absolute",
 		"--show-toplevel", "--git-dir", "--git-common-dir", "--show-prefix")
 	switch {
-	case errors.Is(err, exec.ErrNotFound):
-		return Repo{}, errors.New("git is not on PATH: install git 2.31 or later")
 	case err != nil && (strings.Contains(err.Error(), "not a git repository") || strings.Contains(err.Error(), "work tree")):
 		shown, _ := filepath.Abs(dir)
 		return Repo{}, fmt.Errorf("%s is %w: run gutcheck in a checkout, or run git init there", shown, ErrNoRepository)
@@ -68,7 +66,9 @@ func (r Repo) Pipe(ctx context.Context, input io.Reader, args ...string) ([]byte
 	// Without optional locks, commands that only read do not refresh the user's index.
 	cmd.Env = append(CleanEnv(os.Environ()), "GIT_OPTIONAL_LOCKS=0", "LC_ALL=C")
 	out, err := cmd.Output()
-	if err != nil {
+	if errors.Is(err, exec.ErrNotFound) {
+		return nil, errors.New("git is not on PATH: install git 2.31 or later")
+	} else if err != nil {
 		return out, fmt.Errorf("git %s: %s (%w)", args[0], strings.TrimSpace(complaint.String()), err)
 	}
 	return out, nil

@@ -46,8 +46,13 @@ function currentJob() {
 function nextJob(last) {
   const pause = new Int32Array(new SharedArrayBuffer(4));
   for (let waits = 0; ; waits++) {
-    const job = currentJob();
-    if (job.id !== last.id) return job;
+    try {
+      const job = currentJob();
+      if (job.id !== last.id) return job;
+    } catch (error) {
+      // Windows refuses to open a file while it is being replaced.
+      if (process.platform !== 'win32') throw error;
+    }
     Atomics.wait(pause, 0, 0, waits < 200 ? 2 : 20);
   }
 }

@@ -32,7 +32,7 @@ class Hold:
         """Serve jobs. Only the process that is to do one gets past this."""
         override(early_config.known_args_namespace)
         server, sockets = self._server, _sockets()
-        job = server.serve() if server.warmth != "loaded" else None
+        job = server.serve(early=True) if server.warmth != "loaded" else None
         failure = (yield).excinfo
         # The first fork to close a connection would close it for all.
         job = job or server.serve(may_fork=failure is None and _sockets() <= sockets)

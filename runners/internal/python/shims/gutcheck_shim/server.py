@@ -15,11 +15,17 @@ from .channel import Channel, Job
 from .guards import Guards
 
 
-def can_fork() -> bool:
-    """Whether a fork would work. It has none of the other threads, which tests may wait for."""
+def can_fork(*, early: bool = False) -> bool:
+    """Whether a fork would work. It has none of the other threads, which tests may wait for.
+
+    Without /proc the threads of native libraries cannot be seen, and macOS's own libraries crash in a fork once they
+    have been used. There, only a process that is early, and has loaded nothing of the project, may fork.
+    """
+    if not hasattr(os, "fork"):
+        return False
     with suppress(OSError):
         return len(os.listdir("/proc/self/task")) == 1
-    return hasattr(os, "fork") and threading.active_count() == 1
+    return early and threading.active_count() == 1
 
 
 class Server:
@@ -34,12 +40,12 @@ class Server:
         # Projects that install nothing often rely on PYTHONPATH=src.
         sys.path += [folder for folder in os.environ.pop("GUTCHECK_FALLBACK_PATH", "").split(os.pathsep) if folder]
 
-    def serve(self, *, may_fork: bool = True, prepare: Callable[[], bool] = lambda: False) -> Job:
+    def serve(self, *, early: bool = False, may_fork: bool = True, prepare: Callable[[], bool] = lambda: False) -> Job:
         """Return a job, in the process that is to do it.
 
         After each fork, prepare may do what that fork found lacking, and say that the job is to be done again.
         """
-        warm = bool(self.warmth) and may_fork and can_fork()
+        warm = bool(self.warmth) and may_fork and can_fork(early=early)
         self.channel.next_job()  # the first is empty
         if warm:
             self.channel.send("warm")
@@ -49,7 +55,7 @@ class Server:
             if job is None:
                 os._exit(0)
             while self._is_fit(job):
-                if not (warm and can_fork()) or self._fork():
+                if not (warm and can_fork(early=early)) or self._fork():
                     self.guards.attach(job["folder"], "")
                     return job
                 if not prepare():

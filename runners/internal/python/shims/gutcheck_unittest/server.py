@@ -40,6 +40,6 @@ def main(arguments: list[str]) -> NoReturn:
             suite = unittest.TestSuite(load(import_file(file)) for file in files.read().splitlines())
         sys.exit(not runner.run(suite).wasSuccessful())
     server = Server()
-    job = server.serve()
+    job = server.serve(early=True)
     Cases(job, server, runner.run).run(Collection(job["files"], load).report(job, server.channel))
     leave(0)

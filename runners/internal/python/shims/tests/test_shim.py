@@ -16,6 +16,7 @@ from gutcheck_pytest.options import override
 from gutcheck_pytest.outcome import Reports
 from gutcheck_shim.guards import COPY, relative, strays
 from gutcheck_shim.outcome import status_of
+from gutcheck_shim.server import can_fork
 
 
 def _python(code: str, given: str = "", **env: str) -> subprocess.CompletedProcess[str]:
@@ -93,3 +94,10 @@ def test_imports_of_the_tree_lead_to_the_copy(tmp_path: Path) -> None:
     tree, copy = str((tmp_path / "tree").resolve()), str((tmp_path / "copy").resolve())
     code = f"import sys; sys.path.insert(0, {tree!r}); import shop"
     assert _python(code, GUTCHECK_TREE=tree, GUTCHECK_COPY=copy).stdout == "copy\n"
+
+
+def test_without_proc_only_an_early_process_forks(monkeypatch: pytest.MonkeyPatch) -> None:
+    """So it is on macOS, where what the project imports may make a fork crash."""
+    real = os.listdir
+    monkeypatch.setattr(os, "listdir", lambda folder: real(folder.replace("/proc", "/no-proc")))
+    assert (can_fork(early=True), can_fork()) == (True, False)
