@@ -19,6 +19,7 @@ const { Observer } = require('./watch.cjs');
 const { stringify } = JSON;
 const clock = process.hrtime.bigint;
 const now = () => Number(clock()) / 1e6;
+const { cpuUsage } = process;
 
 const HANG_MS = 250;
 const MAX_CALLS = 2000;
@@ -165,10 +166,10 @@ class Talk {
     while (answer?.inputs.length) {
       /** @type {object[]} */
       const trials = [];
-      const started = now();
+      const [started, used] = [now(), cpuUsage()];
       if (!(yield* finishes(this.batch(answer, trials, started + answer.ms), answer.ms + HANG_MS))) trials.push({ trouble: ENDLESS });
       this.comparer.reached = undefined;
-      answer = line.ask({ function: this.id, trials, ms: now() - started });
+      answer = line.ask({ function: this.id, trials, ms: now() - started, cpu: cpuUsage(used).user / 1000 });
     }
     if (!answer || answer.done) wanted.delete(this.id);
   }

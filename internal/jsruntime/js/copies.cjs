@@ -89,12 +89,15 @@ class Copier {
     const isEmitter = !isPlain && '_events' in value;
     if (!isPlain && isSealed(prototype) && !isEmitter) return this.sealed(type);
     if (isEmitter && ('_readableState' in value || '_writableState' in value || '_handle' in value)) return this.sealed(type);
-    const names = this.isOutcome ? Object.keys(value).sort() : Object.keys(value);
-    if (Object.getOwnPropertySymbols(value).length > (isEmitter ? 2 : 0)) return this.sealed(type);
-    const fields = names.map((name) => {
-      const field = Object.getOwnPropertyDescriptor(value, name) ?? {};
+    const symbols = Object.getOwnPropertySymbols(value);
+    // The platform's own classes, such as Response, keep their state under symbols.
+    if (symbols.length > 0 && !isPlain && type in this.global) return this.sealed(type);
+    const fields = [...(this.isOutcome ? Object.keys(value).sort() : Object.keys(value)), ...symbols].map((key) => {
+      const field = Object.getOwnPropertyDescriptor(value, key) ?? {};
+      const name = typeof key === 'symbol' ? `@@${key.description}` : key;
+      if (name !== key) this.known.set(name, key);
       if (field.get && !this.isOutcome) throw new Uncopyable(`an object with a getter, ${name}`);
-      return Object.assign(field.get ? this.sealed('getter') : part(field.value), { n: name }, !isPlain && name.startsWith('_') && { h: true });
+      return Object.assign(field.get ? this.sealed('getter') : part(field.value), { n: name }, (name !== key || (!isPlain && name.startsWith('_'))) && { h: true });
     });
     return isPlain ? { k: 'record', b: 'literal', ...(prototype === null && { t: 'null' }), c: fields } : { k: 'record', t: type, c: fields };
   }
@@ -143,7 +146,10 @@ class Copier {
       case 'record': {
         const plain = node.t === 'null' ? null : global.Object.prototype;
         const record = keep(Object.create(node.b === 'literal' ? plain : found(this.known, `class ${node.t}`)));
-        for (const field of parts) Object.defineProperty(record, field.n ?? '', { value: part(field), writable: true, enumerable: true, configurable: true });
+        for (const field of parts) {
+          const key = field.n?.startsWith('@@') && field.h ? found(this.known, field.n) : (field.n ?? '');
+          Object.defineProperty(record, key, { value: part(field), writable: true, enumerable: true, configurable: true });
+        }
         return record;
       }
       default:

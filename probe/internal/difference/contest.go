@@ -16,7 +16,7 @@ import (
 const (
 	mostInputs = 4000
 	mostVisits = 120
-	// leastInputs are tried even if that takes up to patience times the budget, so that a busy machine finds as much.
+	// leastInputs are tried even if that takes up to patience times the budget.
 	leastInputs = 400
 	patience    = 3
 

@@ -33,12 +33,12 @@ type rival struct {
 // witness is the best input so far on which the versions differ.
 type witness struct {
 	result.Difference
-	contest      *contest
-	test         string
-	input        *value.Value
-	today, other json.RawMessage
-	crashes      bool
-	foundAt      time.Time
+	contest         *contest
+	test            string
+	input           *value.Value
+	today, other    json.RawMessage
+	throws, crashes bool
+	foundAt         time.Time
 	// due is set while a fresh process is to confirm it.
 	due, confirmed bool
 }
@@ -71,7 +71,8 @@ func (r *rival) switches() [3]int {
 
 // rank orders witnesses by their use to a reader.
 func (w *witness) rank() int {
-	return slices.Index([]bool{w.OwnInput && w.Assertion != "", !w.crashes && w.Assertion != "", w.OwnInput, !w.crashes, true}, true)
+	asserts := w.Assertion != ""
+	return slices.Index([]bool{asserts && w.OwnInput, asserts && !w.throws, asserts && !w.crashes, w.OwnInput, !w.crashes, true}, true)
 }
 
 func (r *rival) wants(isOwn bool) bool {
@@ -130,7 +131,7 @@ func (r *rival) weigh(w *witness, isOwn bool) bool {
 		r.doubt = "the outcomes differ in a way that an equality does not see"
 		return false
 	}
-	w.OwnInput, w.crashes, w.foundAt = isOwn, today.Crash, time.Now()
+	w.OwnInput, w.throws, w.crashes, w.foundAt = isOwn, today.Error != nil, today.Crash, time.Now()
 	if known != nil && cmp.Or(w.rank()-known.rank(), w.input.Size()-known.input.Size()) >= 0 {
 		return false
 	}

@@ -2,6 +2,7 @@ package difference
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -39,8 +40,17 @@ type message struct {
 	// Obstacle takes the place of a call that cannot be copied. It gets no answer.
 	Obstacle string `json:"obstacle"`
 
-	Trials       []attempt `json:"trials"`
-	Milliseconds float64   `json:"ms"`
+	Trials []attempt `json:"trials"`
+	// Milliseconds is the time that they took, and Processor how much of that the process ran, if it can tell.
+	Milliseconds float64 `json:"ms"`
+	Processor    float64 `json:"cpu"`
+}
+
+// cost is what counts towards the budget. A busy machine finds as much as an idle one, and a function that sleeps still ends.
+func (m message) cost() time.Duration {
+	const slowest = 8
+	spent := max(m.Milliseconds/slowest, min(m.Milliseconds, cmp.Or(m.Processor, m.Milliseconds)))
+	return time.Duration(spent * float64(time.Millisecond))
 }
 
 // attempt is what came of one input.
@@ -128,7 +138,7 @@ func (s server) take(line []byte) {
 	case t == nil:
 		return
 	default:
-		t.hear(m.Trials, time.Duration(m.Milliseconds*float64(time.Millisecond)))
+		t.hear(m.Trials, m.cost())
 	}
 	next := t.next()
 	if s.talks[m.From] = t; len(next.Inputs) == 0 {

@@ -39,7 +39,7 @@ func (s scheduler) compare() requests {
 		}
 		for i := range tasks {
 			tasks[i].Budget = min(functionTime, max(leastFunctionTime, share/time.Duration(len(tasks))))
-			request.Run.Limit += 10*tasks[i].Budget + time.Second
+			request.Run.Limit += 30*tasks[i].Budget + time.Second
 		}
 		request.Tasks, request.Mutants = tasks, list.Map(group, func(t *evidence.Target) plan.Mutant { return t.Mutants()[0].ID() })
 		wanted = append(wanted, request)

@@ -10,7 +10,8 @@ from .copies import Copier, Value
 from .function import Function
 
 # These leave a call as it is.
-_PLAIN_WRAPPERS = ("function", "staticmethod", "classmethod", "property", "cached_property", "_lru_cache_wrapper")
+_PLAIN_WRAPPERS = ("staticmethod", "classmethod", "property", "cached_property", "_lru_cache_wrapper")
+_WRAPPED = ("__func__", "fget", "func", "__wrapped__")
 _PASSING = {"*": "*", "**": "**", "": ""}
 
 
@@ -37,8 +38,8 @@ class Callee:
         self._skipped = 0
         for owner, holder in _holders(function, arguments):
             inner = holder
-            if type(holder).__name__ in _PLAIN_WRAPPERS[1:]:
-                inner = next(getattr(holder, n) for n in ("__func__", "fget", "func", "__wrapped__") if hasattr(holder, n))
+            if type(holder).__name__ in _PLAIN_WRAPPERS:
+                inner = next(getattr(holder, name) for name in _WRAPPED if hasattr(holder, name))
             if getattr(inner, "__code__", None) is code:
                 self._adopt(inner, owner, holder, arguments)
                 break

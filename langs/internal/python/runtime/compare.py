@@ -145,13 +145,14 @@ class _Talk:
             return
         answer = line.ask({"function": self._guard, "test": RUN.reporter.test, "call": call})
         while answer["inputs"]:
-            started, trials = _real_clock(), []
+            started, used, trials = _real_clock(), time.process_time(), []
             with self._in_charge():
                 for each in answer["inputs"]:
                     trials.append(self._attempt(each.get("c", []), answer["rivals"]))
                     if (_real_clock() - started) * 1000 > answer["ms"]:
                         break
-            answer = line.ask({"function": self._guard, "trials": trials, "ms": (_real_clock() - started) * 1000})
+            times = {"ms": (_real_clock() - started) * 1000, "cpu": (time.process_time() - used) * 1000}
+            answer = line.ask({"function": self._guard, "trials": trials, **times})
         if answer["done"]:
             line.calls[self._guard] = _MAX_CALLS
 

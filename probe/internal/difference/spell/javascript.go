@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"gutcheck/probe/internal/difference/value"
@@ -52,6 +53,10 @@ func (j javascript) class(name string) string {
 	return j.unwritable(name)
 }
 
+func isUnderSymbol(field *value.Value) bool {
+	return field.Hidden && strings.HasPrefix(field.Name, "@@")
+}
+
 func (j javascript) object(v *value.Value) string {
 	var fields []string
 	if v.Type == noPrototype && !j.forReading {
@@ -59,9 +64,12 @@ func (j javascript) object(v *value.Value) string {
 	}
 	for _, field := range v.Parts {
 		key := field.Name
-		if key == "__proto__" {
+		switch {
+		case isUnderSymbol(field):
+			key = j.unwritable("[" + key[2:] + "]")
+		case key == "__proto__":
 			key = "['__proto__']"
-		} else if !identifier.MatchString(key) {
+		case !identifier.MatchString(key):
 			key = quote(key, '\'')
 		}
 		fields = append(fields, key+": "+j.literal(field))
@@ -96,11 +104,13 @@ func (j javascript) call(call *value.Value, parts []string) string {
 }
 
 func (javascript) comparable(v *value.Value) bool {
-	return !v.Is(value.Shared, value.Again, value.Error) && (v.Kind != value.Record || v.Built == value.Literal) && v.Type != "URL" && v.Type != "URLSearchParams"
+	return !v.Is(value.Shared, value.Again, value.Error) && !slices.ContainsFunc(v.Parts, isUnderSymbol) &&
+		(v.Kind != value.Record || v.Built == value.Literal) && v.Type != "URL" && v.Type != "URLSearchParams"
 }
 
 func (javascript) inside(expression string, outer *value.Value, index int) string {
 	switch name := outer.Parts[index].Name; {
+	case isUnderSymbol(outer.Parts[index]):
 	case outer.Is(value.Record) && identifier.MatchString(name):
 		return expression + "." + name
 	case outer.Is(value.Record):

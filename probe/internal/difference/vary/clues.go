@@ -52,7 +52,7 @@ const (
 var (
 	textToken   = regexp.MustCompile(`(?s:""".*?""")|(?s:/\*\*.*?\*/)|(?m:(?:^|\s)(?://|#) .*$)|\br?(?:` + quoted + `)|` + quoted + "|`[^`]*`")
 	numberToken = regexp.MustCompile(`\b` + number + `(?: ?(?:\*\*|\*|<<) ?` + number + `)*`)
-	slashed     = regexp.MustCompile(`(?m)(?:^|[=(,:!&|?]|return)\s*/((?:[^/\\\n\[*]|\\.|\[(?:[^\]\\\n]|\\.)*\])(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*\])*)/`)
+	slashed     = regexp.MustCompile(`(?m)(?:^|[=>(\[,:!&|?]|return)\s*/((?:[^/\\\n\[*]|\\.|\[(?:[^\]\\\n]|\\.)*\])(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*\])*)/`)
 	placeholder = regexp.MustCompile(`\$?\{[^}]*\}|%[-+\d.]*[a-z]`)
 	word        = regexp.MustCompile(`[A-Za-z_$][\w$]*`)
 	definition  = regexp.MustCompile(`(?m)^(?:(?:export )?(?:const|let|var) |\t)?([A-Za-z_$][\w$]*)(?:(?::| +)[\w\[\]<>., |]+)? *=[^=]\s*(?:.*[\[({]\n(?:[ \t].*\n){0,40})?.*`)

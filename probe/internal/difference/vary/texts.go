@@ -97,7 +97,7 @@ func (c *Clues) anyText(random *rand.Rand, text string) string {
 
 // matching returns a text that a regular expression matches, or nearly.
 func matching(random *rand.Rand, pattern string) string {
-	parsed, err := syntax.Parse(lookAround.ReplaceAllString(pattern, ""), syntax.Perl)
+	parsed, err := syntax.Parse(lookAround.ReplaceAllString(strings.NewReplacer("(?=", "(?:", "(?<=", "(?:").Replace(pattern), ""), syntax.Perl)
 	if err != nil {
 		return ""
 	}
