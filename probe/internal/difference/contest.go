@@ -34,6 +34,8 @@ type contest struct {
 	obstacle string
 	// searching is false in a run that only confirms.
 	searching bool
+	// ownOnly is set where made-up inputs could reach something that lasts.
+	ownOnly bool
 
 	visits, inputs int
 	spent          time.Duration
@@ -43,6 +45,7 @@ type contest struct {
 	urgent []candidate
 	// parents are the tests' inputs, and those that took a new way through the function.
 	parents  []*value.Value
+	near     map[int][]*value.Value
 	wayOf    map[*value.Value]string
 	ways     map[string]bool
 	outcomes map[string]bool
@@ -66,7 +69,7 @@ func newContests(p *plan.Plan, tasks []Task) (rivals []*rival, contests []*conte
 	for _, task := range tasks {
 		c := &contest{
 			Task: task, plan: p, function: p.Targets[task.Function], tried: map[string]bool{}, ways: map[string]bool{},
-			wayOf: map[*value.Value]string{}, outcomes: map[string]bool{}, bisected: map[[2]string]int{},
+			near: map[int][]*value.Value{}, wayOf: map[*value.Value]string{}, outcomes: map[string]bool{}, bisected: map[[2]string]int{},
 		}
 		for _, target := range task.Rivals {
 			if byTarget[target] == nil {
@@ -78,6 +81,10 @@ func newContests(p *plan.Plan, tasks []Task) (rivals []*rival, contests []*conte
 			}
 		}
 		if len(c.rivals) > 0 {
+			versions := append(slices.Concat(list.Map(c.rivals, (*rival).versions)...), textOf(c.function.Document.Content, c.function.Function))
+			if c.ownOnly = task.HasAccess && hasOtherEffects(c.function.Document, list.Distinct(versions)); c.ownOnly {
+				c.obstacle = "it may use what tests are allowed outside the copy, so only their own inputs were tried"
+			}
 			c.varier = vary.New(vary.Read(c.source()), func(text string) bool { return p.Secrets.Text(text) != text })
 			contests = append(contests, c)
 		}
@@ -87,7 +94,7 @@ func newContests(p *plan.Plan, tasks []Task) (rivals []*rival, contests []*conte
 
 // begin readies the contest for a run, and reports whether it needs one.
 func (c *contest) begin(maySearch bool) bool {
-	c.searching = maySearch && c.visits == 0 && c.obstacle == ""
+	c.searching = maySearch && c.visits == 0 && (c.obstacle == "" || c.ownOnly)
 	for _, r := range c.rivals {
 		if w := r.witness; w != nil && w.contest == c && !w.confirmed {
 			w.due = true
@@ -180,7 +187,7 @@ func (c *contest) candidates(count int) []candidate {
 			c.turn = (c.turn + 1) % len(c.queues)
 			next, c.queues[c.turn] = c.queues[c.turn][0], c.queues[c.turn][1:]
 		} else {
-			next.parent = c.varier.Pick(c.parents)
+			next.parent = c.varier.Pick(c.pool(tries))
 			next.input = c.varier.Stray(next.parent)
 		}
 		if c.isNew(next.input) {
@@ -189,6 +196,31 @@ func (c *contest) candidates(count int) []candidate {
 	}
 	c.exhausted = len(batch) == 0
 	return batch
+}
+
+// pool mostly gives the inputs that come nearest to what is still open: those that run a changed line, each in its turn.
+func (c *contest) pool(turn int) []*value.Value {
+	var goals []int
+	for _, r := range c.open(false) {
+		goals = append(goals, list.Filter(r.goals, func(id int) bool { return len(c.near[id]) > 0 })...)
+	}
+	if len(goals) == 0 || turn%3 == 0 {
+		return c.parents
+	}
+	return c.near[goals[(c.inputs+turn/2)%len(goals)]]
+}
+
+// approach keeps the tests' inputs that reach each guard, switch or mark, and a few short others.
+func (c *contest) approach(tried candidate, reached []int) {
+	const mostOwn, mostMade = 24, 4
+	for _, id := range reached {
+		switch near := c.near[id]; {
+		case len(near) < mostMade || tried.isOwn && len(near) < mostOwn:
+			c.near[id] = append(near, tried.input)
+		case tried.input.Size() < near[mostMade-1].Size():
+			near[mostMade-1] = tried.input
+		}
+	}
 }
 
 // steer notes the way that an input took. One that is new is built on, and where it parts from that of its neighbour,

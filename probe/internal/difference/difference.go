@@ -26,6 +26,8 @@ type Task struct {
 	Calls int
 	// Budget bounds the time in the function's calls.
 	Budget time.Duration
+	// HasAccess is set if the tests may use a server or a folder outside the copy.
+	HasAccess bool
 }
 
 // Finding is what came of one rival.

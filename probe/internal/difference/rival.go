@@ -24,9 +24,11 @@ type rival struct {
 	contests []*contest
 	// refusal says why it is not tried, and doubt why agreement would say too little.
 	refusal, doubt string
-	// agreed counts the inputs on which both versions gave the same, and reached is what those ran.
+	// agreed counts the inputs on which both versions gave the same, and reached how many of those ran each mark.
 	agreed  int
-	reached map[int]bool
+	reached map[int]int
+	// goals are the marks of the changed lines, or a line mutant's switch and infection check.
+	goals   []int
 	witness *witness
 }
 
@@ -55,7 +57,15 @@ var (
 )
 
 func newRival(p *plan.Plan, t *plan.Target) *rival {
-	r := &rival{Target: t, plan: p, reached: map[int]bool{}}
+	r := &rival{Target: t, plan: p, reached: map[int]int{}}
+	if t.Old == nil {
+		r.goals = []int{t.Switch, t.InfectionCheck}
+	}
+	for _, mark := range p.InRole(plan.Mark) {
+		if t.Old != nil && mark.Definition == t.Definition && len(mark.Lines) > 0 {
+			r.goals = append(r.goals, mark.Guard)
+		}
+	}
 	r.refusal = r.refusalInSource()
 	return r
 }
@@ -96,10 +106,13 @@ func (r *rival) hear(t *talk, tried candidate, seen attempt) bool {
 	case !crashed.Match(seen.Today):
 		r.agreed++
 		for _, id := range seen.Reached {
-			r.reached[id] = true
+			r.reached[id]++
 		}
 		if r.doubt == "" && (shared.Match(seen.Today) || tried.input.Has(isOpaque)) {
 			r.doubt = "it takes or gives a function or the like, whose use is not compared"
+		}
+		if r.doubt == "" && tried.isOwn && tried.input.Has(t.contest.varier.LeavesAlone) {
+			r.doubt = "private fields were not varied"
 		}
 	}
 	return false
@@ -189,17 +202,12 @@ func (r *rival) whyUnsure() string {
 		return ""
 	case len(c.outcomes) < 2:
 		return "every input had the same outcome"
-	case r.agreed < enough && !c.exhausted:
-		return "that is too few to go by"
-	case !r.ranChangedLines():
+	case len(r.goals) == 0 || slices.ContainsFunc(r.goals, func(mark int) bool { return r.reached[mark] == 0 }):
 		return "they did not run every changed line"
-	case r.hasOtherEffects():
-		return "it has effects that are not compared"
+	case !c.exhausted && slices.ContainsFunc(r.goals, func(mark int) bool { return r.reached[mark] < enough }):
+		return "too few of them ran the changed lines"
+	case hasOtherEffects(r.Document, r.versions()):
+		return "it may have effects that are not compared"
 	}
 	return ""
-}
-
-func (r *rival) ranChangedLines() bool {
-	marks := list.Filter(r.plan.InRole(plan.Mark), func(mark *plan.Target) bool { return mark.Definition == r.Definition && len(mark.Lines) > 0 })
-	return len(marks) > 0 && list.Every(marks, func(mark *plan.Target) bool { return r.reached[mark.Guard] })
 }

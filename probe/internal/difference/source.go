@@ -12,15 +12,7 @@ import (
 	"gutcheck/probe/internal/difference/vary"
 )
 
-// What the source says of a function. It is read as text, so each rule errs towards saying less.
-
-var (
-	readsClock = regexp.MustCompile(`Date\.now\(|new Date\(\)|performance\.now\(|hrtime|\btime\.(?:Now|Since|Until|time|time_ns|monotonic)\(|\.(?:now|utcnow|today)\(`)
-	// acts matches a statement that calls or assigns, and gives the name that it starts with.
-	acts     = regexp.MustCompile(`(?m)(?:^|[;{)] )[ \t]*(?:await |go |defer |delete |del |void )?\*?([A-Za-z_$][\w$]*)(?:\??\.[\w$#]+|\[[^\]\n]*\])*(?:\(| ?[-+*/|&?]*=[^=>]|\+\+|--| <- )`)
-	keywords = []string{"if", "for", "while", "switch", "catch", "return", "function", "func", "this", "super", "constructor", "panic", "copy", "delete", "sort", "slices", "_"}
-	escapes  = regexp.MustCompile(`(?m)^\s*(?:global|nonlocal|with) |\bawait |\b(?:os|fs|subprocess|requests|http|exec|random|rand|process)\.\w|Math\.random`)
-)
+var readsClock = regexp.MustCompile(`Date\.now\(|new Date\(\)|performance\.now\(|hrtime|\btime\.(?:Now|Since|Until|time|time_ns|monotonic)\(|\.(?:now|utcnow|today)\(`)
 
 func textOf(content []byte, f *source.Function) string {
 	return string(content[f.Span.Start:f.Span.End])
@@ -62,23 +54,6 @@ func (r *rival) refusalInSource() string {
 		}
 	}
 	return ""
-}
-
-// hasOtherEffects reports whether a version may change more than its receiver, its arguments and its own variables.
-func (r *rival) hasOtherEffects() bool {
-	return slices.ContainsFunc(r.versions(), func(text string) bool {
-		return escapes.MatchString(text) || slices.ContainsFunc(acts.FindAllStringSubmatch(text, -1), func(match []string) bool {
-			return !slices.Contains(keywords, match[1]) && match[1] != r.Function.Name && !declares(text, match[1], r.Document.Language.Name())
-		})
-	})
-}
-
-func declares(function, name, language string) bool {
-	pattern := `\A(?:\s*@.*\n)*[^{\n]*(?:\n[^{\n]*,)*?\bNAME\b|\b(?:let|const|var|for|as)\b[^=\n]*\bNAME\b|\bNAME(?:, \w+)* :=`
-	if language == "python" {
-		pattern += `|(?m:^\s*(?:\w+, )*NAME(?:, \w+)*(?:: [^=\n]+)? = )`
-	}
-	return regexp.MustCompile(strings.ReplaceAll(pattern, "NAME", regexp.QuoteMeta(name))).MatchString(function)
 }
 
 // changedLines returns the lines that only one version has, or those of a line mutant.

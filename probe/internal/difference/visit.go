@@ -60,7 +60,7 @@ func (t *talk) next() answer {
 		if limit /= 8; len(t.batch) == 0 {
 			return t.next()
 		}
-	case len(t.rivals) > 0 && c.obstacle != endedProcess && !c.isSpent(c.share()):
+	case len(t.rivals) > 0 && !c.ownOnly && c.obstacle != endedProcess && !c.isSpent(c.share()):
 		t.batch, limit = c.candidates(batchSize(c.parents[0])), limit/4
 	}
 	return answer{
@@ -96,6 +96,7 @@ func (t *talk) hear(attempts []attempt, took time.Duration) {
 			}
 		}
 		if !isShrinking && !isNull(tried.Today) {
+			c.approach(t.batch[i], tried.Reached)
 			c.steer(t.batch[i], t.batch[max(0, i-1)], c.way(tried))
 		}
 	}

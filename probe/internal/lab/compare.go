@@ -19,7 +19,11 @@ func (l *Lab) compare(ctx context.Context, request evidence.Request) ([]evidence
 		return []evidence.Entry{entry}, nil
 	}
 	l.progress("looking for inputs that tell %s from today's code", text.Count(len(request.Mutants), "version"))
-	findings, err := difference.Search(ctx, l.plan, request.Tasks, l.copy.State, func(files []string, mutant trial.Mutant, fresh bool) error {
+	tasks := slices.Clone(request.Tasks)
+	for i := range tasks {
+		tasks[i].HasAccess = len(l.settings.Access.Connect)+len(l.settings.Access.Write) > 0
+	}
+	findings, err := difference.Search(ctx, l.plan, tasks, l.copy.State, func(files []string, mutant trial.Mutant, fresh bool) error {
 		if fresh {
 			if err := l.repair(ctx); err != nil {
 				return err

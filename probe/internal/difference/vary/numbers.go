@@ -33,6 +33,17 @@ func (c *Clues) withNumber(v *value.Value, n float64) *value.Value {
 	return nil
 }
 
+// limits lists the ends of a whole number's range, if the function speaks of such.
+func (c *Clues) limits(v *value.Value) []string {
+	if v.Kind != value.Int || !c.says(c.Function, `\bNAME\.M(?:ax|in)(?:Ui|I)nt`, "math") && !c.says(c.Function, `M(?:AX|IN)_NAME`, "SAFE_INTEGER") {
+		return nil
+	}
+	if c.Language == "javascript" {
+		return []string{"9007199254740991", "9007199254740992", "-9007199254740991"}
+	}
+	return []string{"2147483647", "2147483648", "4294967295", "4294967296", "9223372036854775807", "-9223372036854775808", "18446744073709551615"}
+}
+
 // numbersNear lists the literals and their neighbours, and what would bring the other numbers of the input to one.
 func (c *Clues) numbersNear(n float64, others []float64) []float64 {
 	found, sum := []float64{0, 1, -1, -n, n + 1, n - 1}, 0.0

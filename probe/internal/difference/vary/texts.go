@@ -72,7 +72,7 @@ func (c *Clues) anyText(random *rand.Rand, text string) string {
 	from := pick(random, []int{0, len(pieces), random.IntN(len(pieces) + 1), random.IntN(len(pieces) + 1), random.IntN(len(pieces) + 1)})
 	to := min(len(pieces), from+1+random.IntN(2)*random.IntN(4))
 	before, middle, after := strings.Join(pieces[:from], ""), strings.Join(pieces[from:to], ""), strings.Join(pieces[to:], "")
-	switch choice := random.IntN(14); {
+	switch choice := random.IntN(16); {
 	case choice < 3:
 		return before + c.anyPiece(random) + middle + after
 	case choice < 5:
@@ -87,6 +87,10 @@ func (c *Clues) anyText(random *rand.Rand, text string) string {
 		return pick(random, []string{before, middle + after})
 	case choice == 9 && len(c.examples) > 0:
 		return pick(random, c.examples)
+	case choice > 13 && len(c.examples) > 0:
+		other := piece.FindAllString(pick(random, c.examples), -1)
+		at := random.IntN(len(other))
+		return pick(random, []string{before + strings.Join(other[at:], ""), strings.Join(other[:at], "") + middle + after})
 	case choice < 12 && digits.MatchString(text):
 		at := pick(random, digits.FindAllStringIndex(text, -1))
 		n, _ := strconv.ParseFloat(text[at[0]:at[1]], 64) // only digits

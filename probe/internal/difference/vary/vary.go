@@ -40,13 +40,16 @@ type place struct {
 	name string
 }
 
-// places lists them from the outside in. A private field is left alone, unless the tests set it too.
+// LeavesAlone reports whether a part is a private field that the tests do not set either.
+func (v *Varier) LeavesAlone(part *value.Value) bool { return part.Hidden && !v.testsSet(part.Name) }
+
+// places lists them from the outside in.
 func (v *Varier) places(input *value.Value) []place {
 	found := []place{{Value: input}}
 	for at := 0; at < len(found) && len(found) < mostPlaces; at++ {
 		outer := found[at]
 		for i, part := range outer.Parts {
-			if !part.Is(value.Shared, value.Again) && (!part.Hidden || v.testsSet(part.Name)) && (!part.Is(value.Text, value.Bytes) || !v.isSecret(part.Text)) {
+			if !part.Is(value.Shared, value.Again) && !v.LeavesAlone(part) && (!part.Is(value.Text, value.Bytes) || !v.isSecret(part.Text)) {
 				name := outer.name + "." + part.Name
 				if part.Name == "" && outer.Is(value.Tuple, value.Made, value.Call) {
 					name += strconv.Itoa(i)
@@ -60,7 +63,7 @@ func (v *Varier) places(input *value.Value) []place {
 
 // Learn notes an input that a test passed.
 func (v *Varier) Learn(input *value.Value) {
-	const mostKept = 24
+	const mostKept = 60
 	for _, p := range v.places(input) {
 		known := v.seen[p.name]
 		isKnown := func(other *value.Value) bool { return value.Same(other, p.Value) }
@@ -150,6 +153,7 @@ func (v *Varier) options(p place, all []place) []*value.Value {
 	case value.Int, value.Float:
 		near := list.Distinct(v.numbersNear(numberOf(p.Value), numbersBeside(p, all)))
 		found = append(found, list.Map(near, func(n float64) *value.Value { return v.withNumber(p.Value, n) })...)
+		found = append(found, list.Map(v.limits(p.Value), p.WithText)...)
 		if v.notFinite && (p.Kind == value.Float || v.Language == "javascript") {
 			fraction := &value.Value{Kind: value.Float, Type: p.Type, From: p.From}
 			found = append(found, list.Map([]string{"NaN", "Infinity", "-Infinity"}, fraction.WithText)...)
