@@ -82,12 +82,12 @@ func serve(state string, contests []*contest, run func(trial.Mutant) error) erro
 	if err != nil {
 		return fmt.Errorf("make a folder for the comparison: %w", err)
 	}
-	defer os.RemoveAll(folder) //nolint:errcheck // what is left goes with the state folder
+	defer os.RemoveAll(folder)
 	asks, err := os.OpenFile(filepath.Join(folder, "asks"), os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
 		return fmt.Errorf("make a file for the comparison: %w", err)
 	}
-	defer asks.Close() //nolint:errcheck // it is only read
+	defer asks.Close()
 	sample, _ := json.Marshal(orders{folder, list.Map(contests, func(c *contest) int { return c.function.Guard })})
 	s := server{folder: folder, contests: contests, talks: map[int64]*talk{}}
 	ended := make(chan error, 1)

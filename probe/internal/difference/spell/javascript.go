@@ -23,7 +23,7 @@ func (j javascript) literal(v *value.Value) string {
 	case value.Int:
 		return v.Text + map[string]string{"bigint": "n"}[v.Type]
 	case value.Bytes:
-		return fmt.Sprintf("%s.from(%s)", v.Type, strings.ReplaceAll(fmt.Sprint(bytesOf(v)), " ", ", "))
+		return fmt.Sprintf("%s.from(%s)", v.Type, strings.ReplaceAll(fmt.Sprintf("%d", bytesOf(v)), " ", ", "))
 	case value.List, value.Tuple:
 		return "[" + parts() + "]"
 	case value.Set, value.Map:
@@ -85,7 +85,7 @@ func (j javascript) object(v *value.Value) string {
 }
 
 func (j javascript) call(call *value.Value, parts []string) string {
-	callee := j.Name
+	var callee string
 	if len(parts) > 0 && call.Parts[0].Pass == value.Receiver {
 		callee, parts = parts[0]+"."+j.Name, parts[1:]
 		if strings.HasPrefix(callee, "{") {

@@ -204,7 +204,7 @@ func (c *Clues) guesses(name string) []*value.Value {
 		return append(list.Map(first(c.texts, 6), text.WithText), text, text.WithText(""))
 	case c.says(code, beside+`(?:number|int|float)\b(?:[^\[(]|$)`, name), c.says(c.Function, beside+`-?\d`, name):
 		return []*value.Value{one, one.WithText("0"), one.WithText("2"), one.WithText("-1")}
-	case c.says(code, beside+`(?:boolean|bool|[Tt]rue|[Ff]alse)\b(?:[^\[(]|$)`, name),
+	case c.says(code, beside+`(?:boolean|bool|true|false|True|False)\b(?:[^\[(]|$)`, name),
 		c.says(c.Function, `(?:if \(?|&& |\|\| |!)[\w.?]+\.NAME\b ?[)&|?]`, name):
 		return []*value.Value{{Kind: value.Bool, Text: "true"}, {Kind: value.Bool, Text: "false"}}
 	case c.Language == "javascript" && len(c.unread(&value.Value{Slot: value.Slot{Name: name}})) > 0:
