@@ -10,15 +10,15 @@ import (
 
 // guardEntry is what the run-time is told of a function; see Guard in its types.d.ts.
 type guardEntry struct {
-	Name        string `json:"name"`
-	Nothing     bool   `json:"nothing,omitempty"`
-	Generator   bool   `json:"generator,omitempty"`
-	Declared    *shape `json:"declared,omitempty"`
-	Guessed     *shape `json:"guessed,omitempty"`
-	FixedLength bool   `json:"fixedLength,omitempty"`
-	Fluent      bool   `json:"fluent,omitempty"`
-	Old         []int  `json:"old,omitempty"`
-	Call *callEntry `json:"call,omitempty"`
+	Name        string     `json:"name"`
+	Nothing     bool       `json:"nothing,omitempty"`
+	Generator   bool       `json:"generator,omitempty"`
+	Declared    *shape     `json:"declared,omitempty"`
+	Guessed     *shape     `json:"guessed,omitempty"`
+	FixedLength bool       `json:"fixedLength,omitempty"`
+	Fluent      bool       `json:"fluent,omitempty"`
+	Old         []int      `json:"old,omitempty"`
+	Call        *callEntry `json:"call,omitempty"`
 }
 
 func (w *rewriter) addGuards(guards []source.Guard) (placed []guard) {

@@ -45,6 +45,7 @@ func (l Language) Links(tree *source.Tree, path string) source.Links {
 	text, isTest := string(tree.Read(path)), l.Role(path) == source.TestCode
 	// A test may hand production code the command to start.
 	links := source.Links{Open: isTest && (strings.Contains(text, "execPath") || strings.Contains(text, "node ")) && namesNode().MatchString(text)}
+	links.Files, text = expandGlobs(tree, path, text)
 	for _, pattern := range loads {
 		for _, match := range pattern().FindAllStringSubmatch(text, -1) {
 			target, isKnown := resolve(tree, path, match[1])

@@ -53,18 +53,18 @@ func TestLinks(t *testing.T) {
 		"import a from '../dist/cart.js'":                        "[] true",
 		"import a from './View.vue'":                             "[src/View.vue] false",
 		"import '$lib/Chip.svelte'; import '$app/state'":         "[src/lib/Chip.svelte] false",
-<<<<<<< HEAD
-		"import { spawn } from 'node:child_process'":             "[] true",
 		"import 'bun:test'; import 'jsr:@std/path'":              "[] false",
 		"import '$cart'; import '@std/fs/walk'":                  "[src/cart.ts] false",
 		"Bun.spawn(['bun', 'cli.ts'])":                           "[] true",
-=======
 		"require('child_process').spawn('git', args)":            "[] false",
 		"require('child_process').spawn('node', args)":           "[] true",
 		"import { fork } from 'node:child_process'":              "[] true",
->>>>>>> 234a3c2 (Start fewer test files that cannot bear on a function)
+		"import.meta.glob<Page>(['@/tax/*.tsx', '!x'])":          "[src/tax/index.tsx] false",
+		"import.meta.glob('./*.json', { eager: true })":          "[] false",
+		"import.meta.glob('~/pages/*.vue')":                      "[] true",
+		"import(`./db/${name}.js`)":                              "[src/db/users.js] false",
+		"import(`${dir}/a.js`)":                                  "[] true",
 		"require(name)":                                          "[] true",
-		"import(`./${name}.js`)":                                 "[] true",
 	} {
 		links := linksOf(t, content)
 		assert.Equal(t, want, fmt.Sprint(links.Files, links.Open), content)
