@@ -24,6 +24,8 @@ var (
 	// nameServices look up hosts. The C library goes on to the files and the name servers without them.
 	nameServices = regexp.MustCompile(`^(/var)?/run/(nscd|systemd/resolve|avahi-daemon)/`)
 	logServices  = regexp.MustCompile(`^(/dev/log$|/run/systemd/journal/)`)
+	// routeCheck is how Chromium asks whether IPv6 has a route. No test needs that, so it is denied and not named.
+	routeCheck = netip.MustParseAddrPort("[2001:4860:4860::8888]:443")
 )
 
 func (s *supervisor) judgeSocketCall(asked *request) verdict {
@@ -144,7 +146,11 @@ func (s *supervisor) judgeAddress(asked *request, address []byte) verdict {
 	default:
 		return endWith(unix.EAFNOSUPPORT)
 	}
-	return s.judgeServer(asked, netip.AddrPortFrom(host, binary.BigEndian.Uint16(address[2:])))
+	server := netip.AddrPortFrom(host, binary.BigEndian.Uint16(address[2:]))
+	if server == routeCheck {
+		return endWith(unix.ENETUNREACH)
+	}
+	return s.judgeServer(asked, server)
 }
 
 func (s *supervisor) judgeUnixSocket(asked *request, address []byte) verdict {

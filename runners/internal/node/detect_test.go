@@ -191,3 +191,8 @@ func TestNodeTestFiles(t *testing.T) {
 		assert.Equal(t, strings.Fields(want), found, text)
 	}
 }
+
+func TestABrowserScriptRunsBesideTheTestScript(t *testing.T) {
+	scripts := `{"scripts": {"test": "vitest", "test:browser": "vitest -c b.ts", "test:browser:watch": "vitest -c c.ts", "test:browsers": "karma"}}`
+	assert.Equal(t, []string{"test", "test:browser"}, inspect(files{"package.json": scripts}.tree(t), ".", nil).scripts)
+}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -47,10 +48,18 @@ func scriptFor(tree *source.Tree, root, dir string) (scripts script.Package, fou
 		scripts = at(dir)
 		scripts.Env, scripts.Args = append(nxVariables(tree, dir, call.Args[0]), call.Env...), call.Args[1:]
 		if started := toolsWhere(func(t *tool) bool { return len(t.commands(scripts, call.Args[:1])) > 0 }); len(started) > 0 {
-			return scripts, project{tools: started, scripts: call.Args[:1]}
+			return scripts, project{tools: started, scripts: slices.Concat(call.Args[:1], browserScripts(scripts, started))}
 		}
 	}
 	return at(dir), project{}
+}
+
+// browserScripts names the scripts, such as test:browser, with which a project that uses Vitest runs its other tests.
+func browserScripts(scripts script.Package, started []*tool) []string {
+	return slices.DeleteFunc(scripts.Names("test**"), func(name string) bool {
+		before, after, found := strings.Cut(name, "browser")
+		return !found || sideScript.MatchString(before+after) || !slices.Contains(started, vitest) || len(vitest.commands(scripts, []string{name})) == 0
+	})
 }
 
 // prerequisites gives the tasks that Turborepo or Nx runs before a package's script: "build", or "^build" for its dependencies'.

@@ -4,13 +4,12 @@ import nodeModule, { createRequire } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { emit, emitList, nameOf, serve } from './job.cjs';
+import { findsBrowser, prepareBrowser } from './vitest-browser.mjs';
 import { Workers } from './vitest-resident.mjs';
 
 /** @typedef {import('./job.cjs').Job} Job */
 
 const RUNNER = fileURLToPath(new URL('vitest-runner.mjs', import.meta.url));
-// Tests in these pools run where the shim cannot, or do not run at all.
-const FOREIGN_POOLS = ['browser', 'typescript'];
 
 /**
  * Returns the URL of one of the installed Vitest's entry points, or undefined if this version lacks it.
@@ -39,15 +38,17 @@ async function createVitest(job) {
 }
 
 /**
- * Lists each file once, with the first project that takes it.
+ * Lists each file once, with the first project that takes it and can run it.
  * @param {any[]} found
+ * @param {any[]} browsers the projects whose browser can be used
  * @returns {Map<string, any>}
  */
-function byFile(found) {
+function byFile(found, browsers) {
   const specifications = new Map();
   for (const specification of found) {
     const file = specification.moduleId ?? specification[1];
-    if (!specifications.has(file) && !FOREIGN_POOLS.includes(specification.pool)) specifications.set(file, specification);
+    const runs = specification.pool === 'browser' ? browsers.includes(specification.project) : specification.pool !== 'typescript';
+    if (!specifications.has(file) && runs) specifications.set(file, specification);
   }
   return specifications;
 }
@@ -68,7 +69,7 @@ serve(async (first) => {
   Object.assign(process.env, { TEST: 'true', VITEST: 'true', NODE_ENV: process.env.NODE_ENV ?? 'test' });
   process.env.GUTCHECK_VITEST = JSON.stringify([entryPoint(first.module, '.'), entryPoint(first.module, './runners')]);
   const { vitest, found } = await createVitest(first);
-  const specifications = byFile(found);
+  const specifications = byFile(found, vitest.projects.filter((/** @type {any} */ project) => project.config.browser?.enabled && findsBrowser(project)));
   const configs = [vitest.config, ...vitest.projects.map((/** @type {any} */ project) => project.config)];
   const ownWorkers = Math.min(...configs.map((config) => (config.fileParallelism === false ? 1 : Number(config.maxWorkers) || Infinity)));
   // Vitest undoes a global set-up only when it closes, and another process may need the same port or database.
@@ -78,6 +79,7 @@ serve(async (first) => {
     if (job.list) return emitList(job, [...specifications.keys()]);
     for (const config of configs) configure(config, job, ownWorkers);
     const wanted = [...specifications.keys()].filter((file) => job.files.includes(nameOf(job, file)));
+    for (const { pool, project } of wanted.map((file) => specifications.get(file))) if (pool === 'browser') await prepareBrowser(project);
     const mayStay = !job.last && !hasGlobalSetup;
     await (job.reuse && mayStay ? workers.runInTurn(wanted, () => emit(job, { type: 'reused' })) : workers.runApart(wanted, mayStay));
     /** @type {any} */ (nodeModule).flushCompileCache?.();
