@@ -40,6 +40,17 @@ func mayLaunch(specifier, text string, isTest bool) bool {
 	return (isTest && !isMocked) || startsScript().MatchString(text)
 }
 
+var (
+	endsClause   = compile(`(?:^\s*|[}*]\s*|(?:import|as)\s+(?:type\s+)?[\w$[:^ascii:]]+\s+)$`)
+	mayHoldTests = compile(`\b(?:it|test|describe|suite|specify|context)\b[\w.]*\s*[(\x60]|\bassert\b`)
+)
+
+// isProse reports whether a "from" is one of a message or a comment, as in: Removed from "${name}".
+func isProse(text string, offset int) bool {
+	line := text[strings.LastIndexByte(text[:offset], '\n')+1 : offset]
+	return strings.HasPrefix(text[offset:], "from") && !endsClause().MatchString(line[max(0, len(line)-200):])
+}
+
 // Links implements source.Language.
 func (l Language) Links(tree *source.Tree, path string) source.Links {
 	text, isTest := string(tree.Read(path)), l.Role(path) == source.TestCode
@@ -47,10 +58,11 @@ func (l Language) Links(tree *source.Tree, path string) source.Links {
 	links := source.Links{Open: isTest && (strings.Contains(text, "execPath") || strings.Contains(text, "node ")) && namesNode().MatchString(text)}
 	links.Files, text = expandGlobs(tree, path, text)
 	for _, pattern := range loads {
-		for _, match := range pattern().FindAllStringSubmatch(text, -1) {
-			target, isKnown := resolve(tree, path, match[1])
+		for _, match := range pattern().FindAllStringSubmatchIndex(text, -1) {
+			specifier := text[match[2]:match[3]]
+			target, isKnown := resolve(tree, path, specifier)
 			links.Files = append(links.Files, target)
-			links.Open = links.Open || !isKnown || mayLaunch(match[1], text, isTest)
+			links.Open = links.Open || (!isKnown && !isProse(text, match[0])) || mayLaunch(specifier, text, isTest)
 		}
 	}
 	for _, match := range mentions().FindAllStringSubmatch(text, -1) {
@@ -68,8 +80,8 @@ func (l Language) Links(tree *source.Tree, path string) source.Links {
 	links.Files = slices.DeleteFunc(slices.Compact(links.Files), func(file string) bool { return file == "" })
 	links.Open = links.Open || slices.ContainsFunc(computedLoads, func(pattern lazyRegexp) bool { return pattern().MatchString(text) })
 	links.Open = links.Open || slices.ContainsFunc(engineLaunchers, func(name string) bool { return strings.Contains(text, name) })
-	// A test that loads nothing of the project gets it from a set-up file.
-	links.Open = links.Open || (len(links.Files) == 0 && isTest)
+	// A test that loads nothing of the project gets it from a set-up file. A helper with no tests has no need to.
+	links.Open = links.Open || (len(links.Files) == 0 && isTest && mayHoldTests().MatchString(text))
 	links.Aliases = aliases(tree, path, text)
 	return links
 }

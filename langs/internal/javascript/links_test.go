@@ -64,6 +64,8 @@ func TestLinks(t *testing.T) {
 		"import.meta.glob('~/pages/*.vue')":                      "[] true",
 		"import(`./db/${name}.js`)":                              "[src/db/users.js] false",
 		"import(`${dir}/a.js`)":                                  "[] true",
+		"toast(`Removed from \"${name}\"`) // from 'idle'":       "[] false",
+		"import * as a from 'built'":                             "[] true",
 		"require(name)":                                          "[] true",
 	} {
 		links := linksOf(t, content)
@@ -85,4 +87,10 @@ func TestAliases(t *testing.T) {
 	} {
 		assert.Equal(t, want, fmt.Sprint(linksOf(t, content).Aliases), content)
 	}
+}
+
+func TestOnlyATestThatLoadsNothingIsOpen(t *testing.T) {
+	tree := treeOf(t, "-- test/a.js --\nit('adds', () => add(1))\n-- test/factory.js --\nexport default () => ({ id: 1 })\n")
+	assert.True(t, Language{}.Links(tree, "test/a.js").Open)
+	assert.False(t, Language{}.Links(tree, "test/factory.js").Open)
 }
