@@ -83,9 +83,8 @@ dist
 -- base/packages/rates/src/index.mjs --
 -- base/packages/other/package.json --
 {"name": "other", "scripts": {"unit": "node --test", "build": "false"}}
--- base/packages/other/sum.mjs --
 -- base/packages/other/sum.test.mjs --
-import './sum.mjs';
+import 'node:child_process';
 -- base/packages/app/package.json --
 {"name": "app", "scripts": {"test": "ava", "unit": "node --test"}, "dependencies": {"rates": "workspace:*"}}
 -- packages/rates/src/index.mjs --
@@ -101,6 +100,26 @@ import { fee, label } from 'rates';`+checksBoth)
 	assert.Equal(t, feeProvenLabelHollow, statuses(report))
 	assert.NotContains(t, log, "packages/other")
 	assert.Equal(t, before, repo.State())
+}
+
+func TestAPackageThatCannotStartStopsNoOther(t *testing.T) {
+	t.Parallel()
+	repo := fixture.New(t, `runner: bun
+-- base/package.json --
+{"scripts": {"test": "ZONE=north bun --filter '*' test"}}
+-- base/e2e/package.json --
+{"scripts": {"test": "bun test --preload ./docker.js"}}
+-- base/e2e/docker.js --
+throw new Error('no Docker here');
+-- base/e2e/all.test.js --
+import '../rates/index.js';
+-- base/rates/package.json --
+{"scripts": {"test": "bun test"}}
+-- rates/index.js --
+`+feeAndLabel+"-- rates/index.test.js --\nimport assert from 'node:assert';\nimport { fee, label } from './index.js';"+checksBoth)
+	report, log := probeVerbosely(t, repo, "--no-self-check")
+	assert.Contains(t, log, "all.test.js")
+	assert.Equal(t, feeProvenLabelHollow, statuses(report))
 }
 
 func TestNxProjectsHaveTargetsForScripts(t *testing.T) {

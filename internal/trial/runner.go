@@ -30,6 +30,12 @@ type Runner interface {
 	Cover(ctx context.Context, workspace Workspace, dir string) (coverage.Run, error)
 }
 
+// Packaged is a Runner that knows which packages of a workspace can run each other's code.
+type Packaged interface {
+	// AreApart reports whether a test file can reach a source file only through imports that can be followed.
+	AreApart(tree *source.Tree, testFile, sourceFile string) bool
+}
+
 // Installation is a runner as one project has it.
 type Installation struct {
 	// Version changes whenever the runner or its interpreter does.

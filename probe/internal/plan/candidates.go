@@ -81,12 +81,12 @@ func (p *Plan) shows(wanted Sign, file string, d catalog.Definition) bool {
 	home := d.Document.Path
 	switch wanted {
 	case NamesIt:
-		return p.Names(file, d) && (p.Catalog.LoadsFile(file, home) || p.loadsOf(file).open)
+		return p.Names(file, d) && (p.Catalog.LoadsFile(file, home) || p.loadsOf(file).open && !p.areApart(file, home))
 	case LoadsItsFile:
 		// An import of a deleted file leads nowhere, so its name must do.
 		return p.Loads(file, home) || (!p.Catalog.Tree.Has(home) && p.Catalog.Mentions(file, baseName(home)))
 	case MayReachUnseen:
-		return p.loadsOf(file).open || p.mayUseAsGlobal(file, d)
+		return (p.loadsOf(file).open || p.mayUseAsGlobal(file, d)) && !p.areApart(file, home)
 	}
 	return true
 }

@@ -70,3 +70,16 @@ func (p *Plan) Around(file string) []int {
 		return nearest
 	})
 }
+
+// IsNearChange reports whether a project is the nearest to a changed function or test.
+func (p *Plan) IsNearChange(project int) bool {
+	isNear := func(file string) bool { return slices.Contains(p.Around(file), project) }
+	return slices.ContainsFunc(p.TestFiles(), isNear) || slices.ContainsFunc(p.InRole(Changed), func(t *Target) bool { return isNear(t.Document.Path) })
+}
+
+func (p *Plan) areApart(testFile, sourceFile string) bool {
+	return slices.ContainsFunc(p.Around(testFile), func(project int) bool {
+		runner, isPackaged := p.Projects[project].Runner.(trial.Packaged)
+		return isPackaged && runner.AreApart(p.Catalog.Tree, testFile, sourceFile)
+	})
+}

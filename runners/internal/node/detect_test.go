@@ -132,6 +132,16 @@ func TestRepackagedVitest(t *testing.T) {
 	}
 }
 
+func TestPackagesAreApartUnlessOneNamesTheOther(t *testing.T) {
+	tree := files{
+		"package.json": "{}", "packages/db/package.json": `{"name": "@shop/db"}`, "packages/queue/package.json": "{}", "packages/queue/a.ts": "fetch('/db')",
+		"apps/web/package.json": `{"dependencies": {"@shop/db": "*"}}`, "e2e/package.json": "{}", "e2e/setup.ts": "spawn('../apps/web/start')",
+	}.tree(t)
+	for test, want := range map[string]bool{"packages/queue": true, "apps/web": false, "e2e": false, "test": false, "packages/db/test": false} {
+		assert.Equal(t, want, vitest.AreApart(tree, test+"/a.test.ts", "packages/db/index.ts"), test)
+	}
+}
+
 func TestNxExecutorsAsScripts(t *testing.T) {
 	tree := files{
 		"nx.json":             `{"targetDefaults": {"@nx/jest:jest": {"options": {"jestConfig": "{projectRoot}/unit.js", "runInBand": true}}}}`,

@@ -116,11 +116,7 @@ func (s *suite) buildDependencies(ctx context.Context, dirs []string, isAsked bo
 }
 
 func (b *builder) dependenciesOf(ctx context.Context, dir string) (anyBuilt bool, err error) {
-	tree := b.workspace.Tree
-	for _, other := range packageDirs(tree) {
-		if name := readManifest(tree, other).name; name == "" || !readManifest(tree, dir).mentions[name] {
-			continue
-		}
+	for _, other := range dependencies(b.workspace.Tree, dir) {
 		if _, isSeen := b.rebuilt[other]; !isSeen {
 			b.rebuilt[other] = false
 			below, err := b.dependenciesOf(ctx, other)

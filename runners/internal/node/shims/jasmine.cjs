@@ -5,6 +5,7 @@ const { readFileSync, realpathSync } = require('node:fs');
 const path = require('node:path');
 const { describeError, endingOf } = require('./failure.cjs');
 const { currentJob, emit, emitList, guardsOf, nameOf, nextJob } = require('./job.cjs');
+const { disguisedAs } = require('./lockstep.cjs');
 const { currentStack, placeIn } = require('./place.cjs');
 const { Recorder } = require('./recorder.cjs');
 const { prepare } = require('./waiting.cjs');
@@ -56,18 +57,29 @@ function wrapDeclarations(global) {
   }
   for (const name of ['it', 'fit', 'xit']) {
     const it = global[name];
-    global[name] = (/** @type {string} */ title, /** @type {unknown[]} */ ...rest) => declare(String(title), (suffix) => it(`${title}${suffix}`, ...rest));
+    global[name] = (/** @type {string} */ title, /** @type {any} */ body, /** @type {unknown[]} */ ...rest) =>
+      declare(String(title), (suffix, attempt) => it(`${title}${suffix}`, body && unlessOver(attempt, body), ...rest));
   }
 }
 
 /**
+ * @param {Attempt | undefined} attempt
+ * @param {(...args: any[]) => any} body
+ */
+function unlessOver(attempt, body) {
+  return disguisedAs(body, /** @this {unknown} */ function (...args) {
+    return attempt?.over ? args[0]?.() : body.apply(this, args);
+  });
+}
+
+/**
  * @param {string} title
- * @param {(suffix: string) => any} create Jasmine refuses two specs of one name
+ * @param {(suffix: string, attempt?: Attempt) => any} create Jasmine refuses two specs of one name
  */
 function declare(title, create) {
   const recorder = loading;
   const specs = recorder?.declare(titles.filter(Boolean), title, () => placeIn(currentStack(), job.root)).map((attempt, index) => {
-    const spec = create(index > 0 ? ` (attempt ${index})` : '');
+    const spec = create(index > 0 ? ` (attempt ${index})` : '', attempt);
     plans.set(spec.id, { recorder, attempt });
     return spec;
   });
