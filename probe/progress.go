@@ -7,6 +7,7 @@ import (
 
 	"gutcheck/internal/list"
 	"gutcheck/internal/text"
+	"gutcheck/langs/catalog"
 	"gutcheck/probe/internal/evidence"
 	"gutcheck/probe/internal/judge"
 	"gutcheck/probe/internal/plan"
@@ -73,8 +74,15 @@ func (t *tracker) update() {
 	done, all := ran, len(files)
 	if ran == len(files) {
 		verdicts := judge.All(t.log)
+		awaitsOldBody := map[catalog.Definition]bool{}
+		for _, old := range t.log.Targets(plan.OldBody) {
+			awaitsOldBody[old.Definition] = old.Switched() && !old.Exhausted()
+		}
+		isDone := func(f judge.Function) bool {
+			return f.Reason != result.ReasonNotProbed && !awaitsOldBody[f.Target.Definition]
+		}
 		changed := list.Filter(verdicts.Functions, func(f judge.Function) bool { return f.Target.Role == plan.Changed })
-		done, all = len(list.Filter(changed, func(f judge.Function) bool { return f.Reason != result.ReasonNotProbed })), len(changed)
+		done, all = len(list.Filter(changed, isDone)), len(changed)
 		if t.options.Interim != nil && t.report != nil {
 			t.options.Interim(t.report(verdicts))
 		}
@@ -91,13 +99,21 @@ func (p pace) describe(done, all int, now time.Time) string {
 	}
 	status := fmt.Sprintf("%d of %s done", done, text.Count(all, p.noun))
 	if done > 0 && done < all {
-		left := now.Sub(p.since) * time.Duration(all-done) / time.Duration(done)
+		left := max(now.Sub(p.since)*time.Duration(all-done)/time.Duration(done), p.slowTail(now))
 		status += ", about " + roughly(left) + " left"
 		if p.noun != "function" {
 			status += " for these"
 		}
 	}
 	return status + ": "
+}
+
+// slowTail allows for the last functions, which no test has caught, and which take the most runs.
+func (p pace) slowTail(now time.Time) time.Duration {
+	if p.noun != "function" {
+		return 0
+	}
+	return now.Sub(p.since) / 2
 }
 
 func roughly(left time.Duration) string {

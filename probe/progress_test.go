@@ -21,6 +21,7 @@ func TestTimeLeftFollowsThePace(t *testing.T) {
 	assert.Equal(t, "0 of 9 functions done: ", functions.describe(0, 9, start.Add(time.Minute)))
 	assert.Equal(t, "3 of 9 functions done, about 20 s left: ", functions.describe(3, 9, start.Add(10*time.Second)))
 	assert.Equal(t, "1 of 5 test files done, about 4 min left for these: ", files.describe(1, 5, start.Add(time.Minute)))
+	assert.Equal(t, "8 of 9 functions done, about 30 s left: ", functions.describe(8, 9, start.Add(time.Minute)))
 	assert.Empty(t, functions.describe(0, 1, start))
 }
 

@@ -121,7 +121,27 @@ func (l *Log) buildOf(file string) string {
 	return file
 }
 
+// inRange leaves out of an old body's tests the distant ones, which the search for another function happened to find.
+func (t *Target) inRange() []*Cover {
+	if t.Role != plan.OldBody || list.Every(t.covering, func(c *Cover) bool { return c.Changed }) {
+		return t.covering
+	}
+	far := t.Search().far
+	if near := list.Filter(t.covering, func(c *Cover) bool { return !far[c.File.File] }); slices.ContainsFunc(near, (*Cover).Passes) {
+		return near
+	}
+	return t.covering
+}
+
 // Untried counts the test files that might reach the function, and were too far from it to be run for this target.
-func (t *Target) Untried() int {
-	return len(list.Filter(list.Distinct(t.Search().far), func(file string) bool { return t.log.files[t.log.Place(file).Unit] == nil }))
+func (t *Target) Untried() (count int) {
+	tried := t.inRange()
+	for name := range t.Search().far {
+		file := t.log.files[t.log.Place(name).Unit]
+		inFile := func(c *Cover) bool { return c.File == file }
+		if file == nil || (slices.ContainsFunc(t.covering, inFile) && !slices.ContainsFunc(tried, inFile)) {
+			count++
+		}
+	}
+	return count
 }

@@ -25,7 +25,7 @@ type Search struct {
 	// Obstacle is why some of its tests cannot be tried.
 	Obstacle Obstacle
 	// far are the files that it leaves out.
-	far []string
+	far map[string]bool
 }
 
 // Obstacle is a reason why tests gave no evidence.
@@ -71,11 +71,12 @@ func (t *Target) search(all bool) (s Search) {
 		return Search{Unopened: unopened}
 	}
 	within := t.searchRange()
+	s.far = map[string]bool{}
 	allowed, all := t.allowance(within), all || within == forEdit
 	for _, sign := range l.Plan.Signs() {
 		for file := range l.candidates(t, sign) {
 			if within != everything && !allowed.admits(file, sign) {
-				s.far = append(s.far, file)
+				s.far[file] = true
 				continue
 			}
 			u, known := s.admit(l, file, sign)

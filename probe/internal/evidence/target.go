@@ -71,9 +71,9 @@ func (t *Target) forget(test *Test) {
 // Covering lists the tests that reach the target. A stray counts while it is red under one of the target's mutants.
 func (t *Target) Covering() []*Cover {
 	if len(t.strays) == 0 {
-		return t.covering
+		return t.inRange()
 	}
-	return slices.Concat(t.covering, list.Filter(t.strays, func(c *Cover) bool {
+	return slices.Concat(t.inRange(), list.Filter(t.strays, func(c *Cover) bool {
 		return slices.ContainsFunc(t.Mutants(), func(m *Mutant) bool { return m.Red(c) })
 	}))
 }

@@ -147,6 +147,18 @@ func TestAnEditIsJudgedByTheNearestTests(t *testing.T) {
 	}
 }
 
+func TestAnOldBodyDoesNotRunTheFilesFoundForAnotherFunction(t *testing.T) {
+	p := project{Source: justF + justG, Before: "export function f(x) { return { n: 0 }; }\n", Tests: []test{sound}}
+	for i := range 9 {
+		p.Tests = append(p.Tests, old(test{Name: "passes by", Body: "expect(1).toBe(Number('1'))", Reaches: f}, fmt.Sprint("t", i)))
+	}
+	log := p.Probe(t, schedule.Next)
+	assert.Len(t, log.Files(), 10, "no test runs g")
+	oldBody := log.Targets(plan.OldBody)[0]
+	assert.Equal(t, 5, oldBody.Mutants()[0].FilesRun())
+	assert.Equal(t, 5, oldBody.Untried())
+}
+
 func TestOnlyAnAccusationRunsALargeSuite(t *testing.T) {
 	const files = 150
 	bystander := test{Name: "other", Body: "expect(g(1)).toEqual({ m: 1 })"}
