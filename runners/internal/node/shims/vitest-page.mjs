@@ -39,7 +39,9 @@ function shortenWaits() {
   Object.defineProperty(runner, '_currentTaskTimeout', {
     configurable: true,
     get: () => limit && Math.min(limit, clock() - runner._currentTaskStartTime + patience),
-    set: (value) => (limit = value),
+    set(value) {
+      limit = value;
+    },
   });
 }
 
