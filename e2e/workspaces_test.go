@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -118,7 +119,9 @@ import '../rates/index.js';
 -- rates/index.js --
 `+feeAndLabel+"-- rates/index.test.js --\nimport assert from 'node:assert';\nimport { fee, label } from './index.js';"+checksBoth)
 	report, log := probeVerbosely(t, repo, "--no-self-check")
-	assert.Contains(t, log, "all.test.js")
+	assert.Equal(t, 1, strings.Count(log, "all.test.js"), "it is tried once")
+	assert.Contains(t, strings.Join(report.Warnings, " "), "no Docker here")
+	assert.Empty(t, report.OtherFailing)
 	assert.Equal(t, feeProvenLabelHollow, statuses(report))
 }
 

@@ -22,6 +22,8 @@ type File struct {
 	StartUp time.Duration
 	// Broken is the runner's text if it did not load.
 	Broken string
+	// Unstarted is set if that was since its runner could not start, which no other run will mend.
+	Unstarted bool
 	// Companions are the files that must run before it for its tests to pass.
 	Companions []string
 	// Refused is what confinement refused in its last baseline run, if some test then failed or was skipped.
@@ -86,7 +88,7 @@ func (l *Log) noteBaseline(e *Entry) {
 	for _, u := range e.Units() {
 		file := l.files[u]
 		if file == nil {
-			file = &File{Unit: u, log: l, StartUp: max(startUp, 0), Broken: e.Result.Broken[u.File]}
+			file = &File{Unit: u, log: l, StartUp: max(startUp, 0), Broken: e.Result.Broken[u.File], Unstarted: e.Unstarted}
 			l.files[u], l.timedOut = file, l.timedOut || e.Result.TimedOut
 		}
 		file.RanFresh = file.RanFresh || e.Run.Fresh

@@ -90,6 +90,8 @@ type Entry struct {
 	Elapsed time.Duration
 	// Alone is set when nothing ran beside it, and Lost when it broke off because gutted code had removed its folder.
 	Alone, Lost bool
+	// Unstarted is set when the runner of a project away from the change could not start. Its files count as broken.
+	Unstarted bool
 }
 
 // Opened is what a project's runner said of itself.

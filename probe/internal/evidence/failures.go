@@ -27,7 +27,7 @@ func (f *File) anyRed(matters func(*Test) bool) bool {
 // WantsRetry reports whether a file's failures deserve another baseline run: a test may pass only after others, or
 // fail at random, and a refusal in a run of several files may be another file's.
 func (l *Log) WantsRetry(f *File) bool {
-	if f.Runs == 1 && l.awaitsAnother(f) {
+	if f.Unstarted || f.Runs == 1 && l.awaitsAnother(f) {
 		return false
 	}
 	if f.Runs == 1 {
@@ -48,13 +48,13 @@ func (l *Log) WantsPredecessors(f *File) bool {
 
 // WantsUnguarded reports whether a file's failures must yet be seen with no guards, so that no test is blamed for those.
 func (l *Log) WantsUnguarded(f *File) bool {
-	return f.unguarded == nil && len(f.Refused) == 0 &&
+	return f.unguarded == nil && !f.Unstarted && len(f.Refused) == 0 &&
 		(f.Broken != "" || f.anyRed(func(t *Test) bool { return t.Changed || l.Plan.Settings.Regressions }))
 }
 
 // WantsAtStart reports whether a file's failures must yet be tried on the code as it was before the change.
 func (l *Log) WantsAtStart(f *File) bool {
-	return f.atStart == nil && len(f.Refused) == 0 && ((f.Broken != "" && !f.LoadsUnguarded() && l.MayPredate(f.File, l.Plan.IsChangedFile(f.File))) ||
+	return f.atStart == nil && !f.Unstarted && len(f.Refused) == 0 && ((f.Broken != "" && !f.LoadsUnguarded() && l.MayPredate(f.File, l.Plan.IsChangedFile(f.File))) ||
 		f.anyRed(func(t *Test) bool { return !t.PassesUnguarded() && l.MayPredate(t.ID.File, t.Changed) }))
 }
 

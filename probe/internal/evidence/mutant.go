@@ -114,7 +114,7 @@ func (m *Mutant) Least() Depth {
 func (m *Mutant) Waiting() []Unit {
 	t, least := m.Target, m.Least()
 	if t.IsFunction() && t.Rebuilt() { // with no guard, nothing shows which tests reach it
-		return m.NotRun(list.Filter(t.Search().Near, func(u Unit) bool { return t.log.files[u] != nil }), least)
+		return m.NotRun(t.startedNear(), least)
 	}
 	waiting := t.Where(func(c *Cover) bool { return c.Passes() && m.ran[c.File.Unit] < least })
 	slices.SortStableFunc(waiting, func(a, b *Cover) int { return int(a.Promise() - b.Promise()) })

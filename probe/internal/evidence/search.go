@@ -57,6 +57,11 @@ func (t *Target) Search() Search {
 	return list.Remembered(&t.log.searches.results, searchKey{t.Definition, t.searchRange()}, func() Search { return t.search(false) })
 }
 
+// startedNear lists the files near the target whose runner got to them in a baseline run.
+func (t *Target) startedNear() []Unit {
+	return list.Filter(t.Search().Near, func(u Unit) bool { return t.log.files[u] != nil && !t.log.files[u].Unstarted })
+}
+
 // SearchAll gives every file that is left.
 func (t *Target) SearchAll() Search {
 	if search := t.Search(); search.Done() {

@@ -62,7 +62,7 @@ func (c *Cover) StaysGreen() bool {
 func (t *Target) FreshGaps() []Gap {
 	units := list.Map(t.Suspects(), func(c *Cover) Unit { return c.File.Unit })
 	if len(units) > 0 && t.Role == plan.Changed && t.Unnoticed() {
-		units = append(units, list.Filter(t.Search().Near, func(u Unit) bool { return t.log.files[u] != nil })...)
+		units = append(units, t.startedNear()...)
 	}
 	units = list.Distinct(units)
 	var gaps []Gap

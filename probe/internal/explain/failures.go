@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"gutcheck/internal/list"
 	"gutcheck/internal/source"
@@ -39,6 +40,8 @@ func (w writer) warnOf(f judge.Failure, failing result.FailingTest) {
 	switch cause := text.FirstLine(failing.Message); {
 	case f.Cause == judge.Refusal:
 		w.warn("%s was refused %s, so its failures give no evidence. %s", failing.File, f.File.Refused[0], allowing(f.File.Refused))
+	case f.Cause == judge.NoRunner:
+		w.warn("some tests were not run: %s", strings.Join(strings.Fields(failing.Message), " "))
 	case f.Cause == judge.Guards && f.Test == nil:
 		w.warn("%s does not load with the guards in place: %s", failing.File, cause)
 	case f.Cause == judge.Guards:

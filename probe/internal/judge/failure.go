@@ -27,6 +27,7 @@ const (
 	Guards              // it does not fail without them
 	GuardsUntried       // the run without them is missing
 	StartUntried        // the run on the code before the change is missing
+	NoRunner            // its runner could not start
 )
 
 func failures(log *evidence.Log) []Failure {
@@ -52,6 +53,8 @@ func causeOf(log *evidence.Log, f Failure) Cause {
 	switch {
 	case len(f.File.Refused) > 0:
 		return Refusal
+	case f.File.Unstarted:
+		return NoRunner
 	case log.WantsUnguarded(f.File):
 		return GuardsUntried
 	case f.Test == nil && f.File.LoadsUnguarded(), f.Test != nil && f.Test.PassesUnguarded():

@@ -148,7 +148,9 @@ func (l *Lab) runFiles(ctx context.Context, request evidence.Request, alone bool
 	run.Reuse = request.Kind == evidence.Mutated && !request.Careful && !run.Fresh
 	started := time.Now()
 	result, err := l.jail.Run(ctx, l.projects[request.Project].session, run)
-	if _, isBuild := errors.AsType[*trial.BuildError](err); err != nil && !isBuild && request.Kind != evidence.Mutated && !l.plan.IsNearChange(request.Project) {
+	_, isBuild := errors.AsType[*trial.BuildError](err)
+	unstarted := err != nil && !isBuild && request.Kind == evidence.Baseline && !l.plan.IsNearChange(request.Project)
+	if unstarted {
 		// Another package that cannot start, say for want of Docker, is no reason to give up on this change.
 		result.Broken = map[string]string{}
 		for _, file := range run.Files {
@@ -156,7 +158,7 @@ func (l *Lab) runFiles(ctx context.Context, request evidence.Request, alone bool
 		}
 		err = nil
 	}
-	entry := evidence.Entry{Request: request, Result: result, Alone: alone, Elapsed: time.Since(started)}
+	entry := evidence.Entry{Request: request, Result: result, Alone: alone, Unstarted: unstarted, Elapsed: time.Since(started)}
 	if entry.Lost = request.Kind == evidence.Mutated && l.lostFolder(ctx, request.Project, err); entry.Lost {
 		err = nil
 	}

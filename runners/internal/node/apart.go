@@ -62,13 +62,13 @@ func reachedFrom(tree *source.Tree, dir string) map[string]bool {
 	})
 }
 
-// namesPackage looks for its name, a path to its folder, or that folder's name alone, as in a call of path.join.
+// namesPackage looks for its name, or a path to its folder, also in parts as for path.join.
 func namesPackage(content []byte, dir, name string) bool {
 	base := path.Base(dir)
 	if name != "" && bytes.Contains(content, []byte(name)) {
 		return true
 	}
-	return bytes.Contains(content, []byte(base)) && slices.ContainsFunc([]string{dir, "../" + base, "'" + base + "'", `"` + base + `"`}, func(form string) bool {
-		return bytes.Contains(content, []byte(form))
+	return bytes.Contains(content, []byte(base)) && slices.ContainsFunc([]string{"..", path.Base(path.Dir(dir))}, func(above string) bool {
+		return slices.ContainsFunc([]string{"/", "', '", `", "`}, func(joint string) bool { return bytes.Contains(content, []byte(above+joint+base)) })
 	})
 }

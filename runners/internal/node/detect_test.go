@@ -134,7 +134,7 @@ func TestRepackagedVitest(t *testing.T) {
 
 func TestPackagesAreApartUnlessOneNamesTheOther(t *testing.T) {
 	tree := files{
-		"package.json": "{}", "packages/db/package.json": `{"name": "@shop/db"}`, "packages/queue/package.json": "{}", "packages/queue/a.ts": "fetch('/db')",
+		"package.json": "{}", "packages/db/package.json": `{"name": "@shop/db"}`, "packages/queue/package.json": "{}", "packages/queue/a.ts": "fetch('/db', 'db')",
 		"apps/web/package.json": `{"dependencies": {"@shop/db": "*"}}`, "e2e/package.json": "{}", "e2e/setup.ts": "spawn('../apps/web/start')",
 	}.tree(t)
 	for test, want := range map[string]bool{"packages/queue": true, "apps/web": false, "e2e": false, "test": false, "packages/db/test": false} {
