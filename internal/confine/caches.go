@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"gutcheck/internal/gobuild"
+	"gutcheck/internal/store"
 )
 
 // cache is a folder of the user's that a build tool must write to. Builds may; among the tests, only that tool itself.
@@ -50,10 +51,14 @@ func toolFolders(getenv func(string) string) map[string]string {
 	config, _ := os.UserConfigDir()
 	goEnv := gobuild.WithSaved(getenv)
 	goPath := cmp.Or(goEnv("GOPATH"), filepath.Join(home, "go"))
+	goCache := filepath.Join(caches, "go-build")
+	if !store.Writable(caches) && !store.Writable(goCache) { // as in an agent's sandbox
+		goCache = filepath.Join(store.CacheDir(), "go-build")
+	}
 	return map[string]string{
 		"GOENV":            cmp.Or(getenv("GOENV"), filepath.Join(config, "go", "env")),
 		"GOPATH":           goPath,
-		"GOCACHE":          cmp.Or(goEnv("GOCACHE"), filepath.Join(caches, "go-build")),
+		"GOCACHE":          cmp.Or(goEnv("GOCACHE"), goCache),
 		"GOMODCACHE":       cmp.Or(goEnv("GOMODCACHE"), filepath.Join(filepath.SplitList(goPath)[0], "pkg", "mod")),
 		"CARGO_HOME":       cmp.Or(getenv("CARGO_HOME"), filepath.Join(home, ".cargo")),
 		"RUSTUP_HOME":      cmp.Or(getenv("RUSTUP_HOME"), filepath.Join(home, ".rustup")),

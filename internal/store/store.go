@@ -22,7 +22,7 @@ func CacheDir() string {
 	if dir, err := filepath.Abs(os.Getenv(CacheEnv)); err == nil && os.Getenv(CacheEnv) != "" {
 		return dir
 	}
-	if dir, err := os.UserCacheDir(); err == nil && writable(filepath.Join(dir, "gutcheck")) {
+	if dir, err := os.UserCacheDir(); err == nil && Writable(filepath.Join(dir, "gutcheck")) {
 		return filepath.Join(dir, "gutcheck")
 	}
 	if dir := filepath.Join(os.TempDir(), fmt.Sprint("gutcheck-cache-", os.Getuid())); Claim(dir) {
@@ -33,11 +33,11 @@ func CacheDir() string {
 
 var spareDir = sync.OnceValue(func() string { return filepath.Join(os.TempDir(), "gutcheck-cache-"+rand.Text()) })
 
-// tried holds writable's answers, so that a process keeps to one folder.
+// tried holds Writable's answers, so that a process keeps to one folder.
 var tried sync.Map
 
-// writable tries it, since a sandbox's rules do not show in a folder's mode.
-func writable(dir string) bool {
+// Writable makes a folder and tries to write there, since a sandbox's rules do not show in a folder's mode.
+func Writable(dir string) bool {
 	answer, _ := tried.LoadOrStore(dir, sync.OnceValue(func() bool {
 		_ = os.MkdirAll(dir, 0o700) // the next step fails too
 		file, err := os.CreateTemp(dir, ".trial-")
