@@ -241,6 +241,7 @@ func TestAiderRecipe(t *testing.T) {
 }
 
 // BenchmarkUnchangedStop times the whole process, and gives it as a multiple of git status in the same repository.
+// After a probe, a stop must also rule out changes to ignored files, packages and the environment.
 func BenchmarkUnchangedStop(b *testing.B) {
 	for _, files := range []int{100, 50_000} {
 		b.Run(fmt.Sprint(files, " files"), func(b *testing.B) {
@@ -250,17 +251,26 @@ func BenchmarkUnchangedStop(b *testing.B) {
 			}
 			a.Shell("find src -type f -exec touch -t 202001010000 {} +; git add -A; git -c gc.auto=0 commit -qm files")
 			a.start()
-			payload := a.payload("stop")
-			var status time.Duration
-			for b.Loop() {
-				require.Equal(b, "{}", a.pipe(a.stopCommand, payload))
-				b.StopTimer()
-				started := time.Now()
-				a.pipe(proc.Quote("git", "-C", a.Dir, "status", "--short"), "")
-				status += time.Since(started)
-				b.StartTimer()
-			}
-			b.ReportMetric(float64(b.Elapsed())/float64(status), "×git-status")
+			b.Run("since the start", a.timeStops)
+			b.Run("since a probe", func(b *testing.B) {
+				a.addTotal(soundTotal)
+				require.Regexp(b, noteReply, a.stop())
+				a.timeStops(b)
+			})
 		})
 	}
+}
+
+func (a agent) timeStops(b *testing.B) {
+	payload := a.payload("stop")
+	var status time.Duration
+	for b.Loop() {
+		require.Equal(b, "{}", a.pipe(a.stopCommand, payload))
+		b.StopTimer()
+		started := time.Now()
+		a.pipe(proc.Quote("git", "-C", a.Dir, "status", "--short"), "")
+		status += time.Since(started)
+		b.StartTimer()
+	}
+	b.ReportMetric(float64(b.Elapsed())/float64(status), "×git-status")
 }

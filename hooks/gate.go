@@ -31,7 +31,7 @@ func (g Gate) Open(ctx context.Context, dir string, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	t, kept, err := g.open(ctx, repo, false)
+	t, kept, err := g.open(ctx, repo)
 	if err != nil {
 		return err
 	}
@@ -43,8 +43,7 @@ func (g Gate) Open(ctx context.Context, dir string, w io.Writer) error {
 	return err
 }
 
-// open takes over, for a fork, the start of the session that was last at work here.
-func (g Gate) open(ctx context.Context, repo git.Repo, fork bool) (t *task.Task, kept bool, err error) {
+func (g Gate) open(ctx context.Context, repo git.Repo) (t *task.Task, kept bool, err error) {
 	if t, err = task.Find(repo, g.Session); err != nil {
 		return nil, false, err
 	}
@@ -59,7 +58,6 @@ func (g Gate) open(ctx context.Context, repo git.Repo, fork bool) (t *task.Task,
 		settings.Gate.Tries = then.Gate.Tries
 	case began:
 		err = t.Follow(ctx, terms)
-	case fork && t.Fork():
 	default:
 		err = t.Open(ctx)
 	}
@@ -90,6 +88,9 @@ func (g Gate) briefing(t *task.Task, program string) string {
 		"A test that cannot notice is hollow, and the test of a fix should fail on the old code. " +
 		"Assert real results, and do not delete, skip or weaken a test to get past it.\n" +
 		fmt.Sprintf("Check your work as you go with `%s`, which prints a card for each thing to repair.", g.command(program, "check"))
+	if g.Session != "" {
+		words += " If your sandbox keeps it from running, go on: the check at the end runs outside."
+	}
 	if t.Start.Strict {
 		words += "\nThis task is strict: a test must also fail for each small edit of the lines that you change. " +
 			"Where no test could, say why with `gutcheck ignore ID --propose --reason TEXT`."

@@ -141,7 +141,12 @@ func (u turn) startIn(ctx context.Context, repo git.Repo) (note, briefing string
 			return "", "", err
 		}
 	}
-	t, _, err := u.open(ctx, repo, u.event.Forked)
+	if u.event.Forked {
+		if err := task.Fork(repo, u.Session); err != nil {
+			return "", "", err
+		}
+	}
+	t, _, err := u.open(ctx, repo)
 	if err != nil {
 		return "", "", err
 	}

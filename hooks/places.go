@@ -4,13 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"gutcheck/hooks/internal/decide"
 	"gutcheck/hooks/internal/task"
 	"gutcheck/internal/git"
 	"gutcheck/internal/list"
@@ -123,7 +121,7 @@ func (u turn) answersFor(p places) (trees []git.Repo) {
 			if !began || listed || p.has(other) || !other.AddedAfter(terms.Time) {
 				continue
 			}
-			if t, err := task.Find(other, u.Session); err == nil && t.Opened && !t.Subagent {
+			if t, err := task.Find(other, u.Session); err == nil && t.Opened && !t.Delegated {
 				trees = append(trees, other)
 			}
 		}
@@ -136,50 +134,4 @@ func (u turn) answersFor(p places) (trees []git.Repo) {
 func isolates(repo git.Repo, subagent string) bool {
 	id := strings.TrimPrefix(subagent, "agent-")
 	return repo.GitDir != repo.CommonDir && strings.Contains(filepath.Base(repo.Root), "agent-"+id[:min(len(id), 8)])
-}
-
-// uncheckedWork tells the person, once, of work that may be the agent's and is out of this stop's sight.
-func (u turn) uncheckedWork(ctx context.Context, t *task.Task, p places) (notes []string) {
-	for _, commit := range slices.Sorted(maps.Keys(t.Base.Left)) {
-		if t.Mention(commit) {
-			notes = append(notes, text.Line(fmt.Sprintf("gutcheck did not check the task's commits on %s at this stop, as that is not checked out.", t.Base.Left[commit])))
-		}
-	}
-	terms, began := task.SessionTerms(t.Repo, u.Session)
-	if !began || u.event.Subagent != "" || !p.has(t.Repo) {
-		return notes
-	}
-	for _, other := range t.Repo.WorkTrees() {
-		if p.has(other) {
-			continue
-		}
-		// A work tree that the session has left may be a person's again, and a new one in which it never stopped another session's.
-		there, err := task.Find(other, u.Session)
-		isNew := other.AddedAfter(terms.Time)
-		if err != nil || isNew && (task.Claimed(other) || slices.Contains(t.Mentioned, other.Root)) || !isNew && !there.Opened {
-			continue
-		}
-		files, state := u.changedSinceVerdict(ctx, other)
-		if isNew {
-			state = ""
-		}
-		if len(files) > 0 && t.Mention(other.Root+state) {
-			notes = append(notes, text.Line(fmt.Sprintf("gutcheck did not check %s in %s, where the agent is not. If that work is the agent's, run `%s`.",
-				decide.Some(files), other.Root, u.command("gutcheck", "check", other.Root))))
-		}
-	}
-	return notes
-}
-
-func (u turn) changedSinceVerdict(ctx context.Context, repo git.Repo) (files []string, state string) {
-	t, err := task.Load(ctx, repo, u.Session)
-	if err != nil {
-		return nil, ""
-	}
-	survey, err := t.Survey(ctx)
-	if state = survey.Digest(); err != nil || state == t.Start.State || state == t.Stops.State {
-		return nil, ""
-	}
-	files, _ = decide.ChangedCode(ctx, t)
-	return files, state
 }

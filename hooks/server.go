@@ -41,7 +41,7 @@ func (s Server) Run(ctx context.Context, in io.Reader, out io.Writer) error {
 	s.session = "mcp-" + rand.Text()
 	// Without this start the base is HEAD, and any lasting error comes again with the first call.
 	if repo, err := git.Open(ctx, s.Dir); err == nil {
-		_, _, _ = Gate{Session: s.session, Settings: s.Settings}.open(ctx, repo, false)
+		_, _, _ = Gate{Session: s.session, Settings: s.Settings}.open(ctx, repo)
 		defer func() { _, _ = task.Close(repo, s.session) }()
 	}
 	server := mcp.NewServer(&mcp.Implementation{Name: "gutcheck", Version: buildinfo.Version()}, &mcp.ServerOptions{Instructions: serverInstructions})

@@ -39,7 +39,9 @@ func TestWhatOthersWroteIsNotTheTasks(t *testing.T) {
 		"a reset to the remote":       {"", "theirs shared their; git fetch -q; git reset -q --hard origin/main; hollow shared own"},
 		"a pull on top of the task's": {"", "hollow shared own; commit; git push -q; theirs shared their; git pull -q"},
 		"earlier work, stashed":       {"hollow shared earlier", "theirs shared their; git pull -q --rebase --autostash; hollow shared own; commit"},
-		"a new branch":                {"", "hollow shared own; commit; git checkout -qb next; git stash -q; git reset -q"},
+		"a branch on the task's rebase": {feature, "theirs other more; git pull -q --rebase origin main; git push -q origin HEAD:main; " +
+			"theirs other their review; git fetch -q; git checkout -q review; hollow shared own"},
+		"a new branch": {"", "hollow shared own; commit; git checkout -qb next; git stash -q; git reset -q"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -70,6 +72,9 @@ func TestWorkLeftOnAnotherBranchIsMentionedOnce(t *testing.T) {
 	w.run("git checkout -qb aside; hollow shared own; commit; git checkout -q main")
 	assert.Equal(t, said{SystemMessage: "gutcheck did not check the task's commits on aside at this stop, as that is not checked out."}, w.stop())
 	assert.Zero(t, w.stop())
+	w.run("git checkout -qb next; hollow shared more; commit; git checkout -q main")
+	w.enter("job")
+	assert.Regexp(t, "^gutcheck did not check the task's commits on next[^\n]*$", w.stop().String())
 }
 
 func TestABackgroundSessionIsFollowedIntoItsWorkTree(t *testing.T) {
@@ -182,10 +187,15 @@ func TestANewWorkTreeInWhichNoAgentStoppedIsMentionedOnce(t *testing.T) {
 func TestAForkTakesOverItsParentsTask(t *testing.T) {
 	w := newWorld(t, "hollow other earlier")
 	w.start("startup")
+	w.run("hollow shared home; commit")
+	w.enter("job")
 	w.run("hollow shared own; commit")
 	w.session = "copy"
 	w.start("fork")
 	assert.Equal(t, []string{"own"}, w.stop().held())
+	w.session, w.cwd = "second copy", w.Dir
+	w.start("fork")
+	assert.Equal(t, []string{"home"}, w.stop().held(), "the parent's work tree is left to the parent")
 }
 
 func TestAnAgentThatMayNotEditIsNotSentBack(t *testing.T) {

@@ -29,6 +29,9 @@ import (
 // longestCards keeps a block's whole text under the size at which Claude Code and Codex move it to a file.
 const longestCards = 5500
 
+// noInputs stands for the inputs of a verdict that ran no test, and so rests on the changed files alone.
+const noInputs = "none"
+
 // answer is the gate's word on one work tree.
 type answer struct {
 	repo git.Repo
@@ -110,7 +113,7 @@ func (u turn) stopIn(ctx context.Context, repo git.Repo, places places) (a answe
 	if a, err = u.judge(ctx, t); err != nil {
 		return a, err
 	}
-	t.Subagent = t.Subagent || u.event.Subagent != ""
+	t.Delegated = u.event.Subagent != ""
 	if !u.event.Paused {
 		a.note = strings.TrimSpace(strings.Join(append([]string{a.note}, u.uncheckedWork(ctx, t, places)...), "\n"))
 	}
@@ -151,7 +154,9 @@ func (u turn) judge(ctx context.Context, t *task.Task) (answer, error) {
 	if len(verdict.Unchecked) > 0 && !readsAny(ctx, repo, verdict.Unchecked) {
 		verdict.Summary = ""
 	}
-	stop.Inputs = inputs()
+	if stop.Inputs = noInputs; verdict.Outcome != decide.Done || verdict.Summary != "" {
+		stop.Inputs = inputs()
+	}
 	stop.Tries = decide.Tries(cmp.Or(settings.Gate.Tries, t.Start.Tries), verdict.Strict)
 	return word(verdict, decide.Release(&t.Stops, stop, verdict)), nil
 }
@@ -181,7 +186,7 @@ func quickAnswer(t *task.Task, stop decide.Stop, inputs func() string) (a answer
 		return answer{result: usage.Passed, why: "nothing changed"}, true
 	case stop.State != t.Stops.State || !slices.Equal(stop.Flags, t.Stops.Flags) || t.Stops.Provisional:
 		return a, false
-	case t.Stops.Inputs == "" || t.Stops.Inputs != inputs():
+	case t.Stops.Inputs == "" || t.Stops.Inputs != noInputs && t.Stops.Inputs != inputs():
 		return a, false
 	case len(t.Stops.Open) > 0:
 		t.Stops.LetGo, t.Stops.Streak = true, 0

@@ -129,11 +129,6 @@ func (h history) walk(id string) (carrying, ground []string) {
 	return carrying, ground
 }
 
-func (h history) ground(id string) []string {
-	_, ground := h.walk(id)
-	return ground
-}
-
 // replay sorts the commits, and returns those that are not the task's and whose content today's branch was built from.
 // An amend or a rebase takes such a commit out of the ancestry, but not out of the content.
 func (h history) replay(start string, moves []git.Move) (sources []string) {
@@ -143,13 +138,17 @@ func (h history) replay(start string, moves []git.Move) (sources []string) {
 		by := stepOf(move)
 		h.sort(move.To, by)
 		then, visited := earlier[move.To]
+		carrying, arrived := h.walk(move.To)
+		for _, id := range carrying {
+			arrived = append(arrived, earlier[id]...)
+		}
 		switch {
 		case visited && (by == switches || by == resets):
 			sources = then
 		case by == switches:
-			sources = h.ground(move.To)
+			sources = git.Union(arrived, nil)
 		default:
-			sources = git.Union(sources, slices.Concat(then, h.ground(move.To)))
+			sources = git.Union(sources, slices.Concat(then, arrived))
 		}
 		if by != rebases {
 			earlier[move.To] = sources

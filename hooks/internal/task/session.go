@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"os"
@@ -58,19 +59,42 @@ func (t *Task) Follow(ctx context.Context, terms Terms) (err error) {
 	return nil
 }
 
-// Fork takes over the start of the session that was last at work here, and reports whether there is one. A client does not
-// say which session it copied. The caller saves it.
-func (t *Task) Fork() bool {
-	var newest time.Time
-	for _, path := range stored(t.Repo) {
-		info, statErr := os.Stat(path)
-		parent, err := (&Task{Repo: t.Repo}).read(path)
-		if statErr == nil && err == nil && parent.Opened && parent.Session != "" && info.ModTime().After(newest) {
-			newest = info.ModTime()
-			t.Opened, t.Start, t.Failed, t.FailedOn, t.unsaved = true, parent.Start, parent.Failed, parent.FailedOn, parent.uncommitted()
+// Fork gives a new session its parent's start in every work tree. A client does not say which session it copied, so that
+// is taken to be the one last at work here, or else anywhere in the repository.
+func Fork(repo git.Repo, session string) error {
+	trees := repo.WorkTrees()
+	parent := cmp.Or(lastActive(repo), lastActive(trees...))
+	if _, began := SessionTerms(repo, session); began || parent == nil {
+		return nil
+	}
+	for _, tree := range trees {
+		t, err := Find(tree, parent.Session)
+		if err != nil || !t.Opened {
+			continue
+		}
+		t.unsaved = t.uncommitted()
+		t.Session, t.Stops, t.Delegated = session, Stops{State: t.Stops.State}, tree.GitDir != repo.GitDir // the parent may go on there
+		if err := t.Save(); err != nil {
+			return err
 		}
 	}
-	return !newest.IsZero()
+	return BeginSession(repo, session, parent.Start.Terms)
+}
+
+func lastActive(trees ...git.Repo) (last *Task) {
+	var newest time.Time
+	for _, tree := range trees {
+		for _, path := range stored(tree) {
+			info, err := os.Stat(path)
+			if err != nil || !info.ModTime().After(newest) {
+				continue
+			}
+			if t, err := (&Task{Repo: tree}).read(path); err == nil && t.Opened && t.Session != "" {
+				last, newest = t, info.ModTime()
+			}
+		}
+	}
+	return last
 }
 
 // Claimed reports whether any session, or a person, has a task in a work tree.

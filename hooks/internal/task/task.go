@@ -37,8 +37,8 @@ type Task struct {
 	Failed   []inventory.Test `json:"failed,omitempty"`
 	FailedOn string           `json:"failedOn,omitempty"`
 	Stops    Stops            `json:"stops"`
-	// Subagent is set in a work tree for which one of the session's subagents answers.
-	Subagent bool `json:"subagent,omitempty"`
+	// Delegated is set in a work tree for which another agent answers, such as a subagent, until this one stops there.
+	Delegated bool `json:"delegated,omitempty"`
 	// Mentioned holds a key for each piece of unchecked work that the person has heard of.
 	Mentioned []string `json:"mentioned,omitempty"`
 
