@@ -1,6 +1,7 @@
 package difference
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -32,6 +33,8 @@ type contest struct {
 	varier   *vary.Varier
 	settings map[string]spell.Setting
 	obstacle string
+	// place is a name in the path of the copy, and of its home and temporary folders.
+	place []byte
 	// searching is false in a run that only confirms.
 	searching bool
 	// ownOnly is set where made-up inputs could reach something that lasts.
@@ -64,11 +67,11 @@ type candidate struct {
 	beyond *value.Value
 }
 
-func newContests(p *plan.Plan, tasks []Task) (rivals []*rival, contests []*contest) {
+func newContests(p *plan.Plan, tasks []Task, place string) (rivals []*rival, contests []*contest) {
 	byTarget := map[int]*rival{}
 	for _, task := range tasks {
 		c := &contest{
-			Task: task, plan: p, function: p.Targets[task.Function], tried: map[string]bool{}, ways: map[string]bool{},
+			Task: task, plan: p, place: []byte(place), function: p.Targets[task.Function], tried: map[string]bool{}, ways: map[string]bool{},
 			near: map[int][]*value.Value{}, wayOf: map[*value.Value]string{}, outcomes: map[string]bool{}, bisected: map[[2]string]int{},
 		}
 		for _, target := range task.Rivals {
@@ -137,7 +140,7 @@ func (c *contest) awaitClock(ctx context.Context) {
 
 func (c *contest) end() {
 	for _, r := range c.due() {
-		r.witness, r.doubt = nil, "a difference did not show again in a fresh process"
+		r.witness, r.doubt = nil, cmp.Or(r.doubt, "a difference did not show again in a fresh process")
 	}
 }
 

@@ -7,6 +7,7 @@ package difference
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -54,7 +55,7 @@ func Declined(target int, why string) Finding {
 // Search takes one run to search, and a fresh one to confirm what that found. State is a folder that tests may write.
 func Search(ctx context.Context, p *plan.Plan, tasks []Task, state string, run Run) ([]Finding, error) {
 	const mostRounds = 3
-	rivals, contests := newContests(p, tasks)
+	rivals, contests := newContests(p, tasks, filepath.Base(filepath.Dir(state)))
 	for round := range mostRounds {
 		isCutOff := round == 0 || round == 1 && slices.ContainsFunc(contests, func(c *contest) bool { return c.obstacle == endedProcess })
 		due := list.Filter(contests, func(c *contest) bool { return c.begin(isCutOff) })

@@ -99,6 +99,8 @@ func (r *rival) hear(t *talk, tried candidate, seen attempt) bool {
 	case isNull(seen.Today) || !slices.Contains(seen.Reached, r.Guard):
 	case isRefused(seen.Today) || isRefused(other):
 		r.doubt = "it needs what tests are refused, or more memory than there is"
+	case bytes.Contains(seen.Today, t.contest.place) || bytes.Contains(other, t.contest.place):
+		r.doubt = "its outcome depends on the folder that it runs in"
 	case differs && isNull(other):
 		r.doubt = wavers
 	case differs:
@@ -206,6 +208,8 @@ func (r *rival) whyUnsure() string {
 		return "they did not run every changed line"
 	case !c.exhausted && slices.ContainsFunc(r.goals, func(mark int) bool { return r.reached[mark] < enough }):
 		return "too few of them ran the changed lines"
+	case r.Function.Complexity > r.Old.Function.Complexity: // marks do not see the arms of ?: and &&
+		return "it has more branches than before, and some may not have run"
 	case hasOtherEffects(r.Document, r.versions()):
 		return "it may have effects that are not compared"
 	}

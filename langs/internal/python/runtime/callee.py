@@ -24,8 +24,19 @@ def _holders(function: Function, arguments: tuple[Any, ...]) -> Iterator[tuple[t
     yield from ((cls, vars(cls)[function.name]) for cls in classes if function.name in vars(cls))
 
 
+def _hands_on(wrapper: Any, frame: FrameType, arguments: tuple[Any, ...]) -> bool:
+    """Say whether a decorator's function called the frame's with the positional arguments that it got."""
+    caller = frame.f_back
+    if caller is None or type(wrapper) is not FunctionType or caller.f_code is not wrapper.__code__:
+        return False
+    names, spread, _, values = inspect.getargvalues(caller)
+    given = [*(values[name] for name in names), *values.get(spread or "", ())]
+    is_same = 0 < len(given) <= len(arguments) and all(outer is inner for outer, inner in zip(given, arguments))
+    return is_same and getattr(getattr(wrapper, "__wrapped__", None), "__code__", None) is frame.f_code
+
+
 class Callee:
-    """One guarded function, without its decorators."""
+    """One guarded function. A decorator is part of it if that hands its arguments on as they are."""
 
     def __init__(self, function: Function, frame: FrameType, arguments: tuple[Any, ...]) -> None:
         self._parameters = function.parameters
@@ -42,6 +53,9 @@ class Callee:
                 inner = next(getattr(holder, name) for name in _WRAPPED if hasattr(holder, name))
             if getattr(inner, "__code__", None) is code:
                 self._adopt(inner, owner, holder, arguments)
+                break
+            if _hands_on(holder, frame, arguments):
+                self._adopt(holder, owner, holder, arguments)
                 break
 
     def _adopt(self, found: FunctionType, owner: type | None, holder: Any, arguments: tuple[Any, ...]) -> None:
@@ -67,11 +81,14 @@ class Callee:
         return {**self._heading, "c": parts}
 
     def __call__(self, values: list[Any]) -> Any:
-        """Call it with a value for each parameter."""
+        """Call it as the card would, with a value for each parameter."""
         positions: list[Any] = []
         keywords: dict[str, Any] = {}
+        spreads = any(prefix == "*" and value for value, (_, prefix) in zip(values, self._parameters))
         for value, (name, prefix) in zip(values, self._parameters):
-            if prefix in ("", "*"):
+            if name in self._defaults and not spreads:
+                keywords.update({} if value is self._defaults[name] else {name: value})
+            elif prefix in ("", "*"):
                 positions += value if prefix else [value]
             else:
                 keywords.update(value if prefix == "**" else {name: value})

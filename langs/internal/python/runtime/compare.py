@@ -200,6 +200,8 @@ class _Talk:
         others = {}
         for version, needed, every in rivals:
             other = self._outcome(parts, before, version) if needed in reached else today
+            if needed in reached and self._guard not in self.reached:
+                return {"trouble": "a call was answered from a cache"}
             if other != today:
                 turns = [(version, other) if is_rival else (0, today) for is_rival in _REPEATS]
                 turns += [(every, other)] if every else []

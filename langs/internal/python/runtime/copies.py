@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 import sys
 from enum import Enum, Flag
-from types import MemberDescriptorType, ModuleType
+from functools import lru_cache
+from types import MemberDescriptorType, MethodDescriptorType, ModuleType, WrapperDescriptorType
 from typing import Any, Callable, Dict
 
 Value = Dict[str, Any]
@@ -50,6 +51,13 @@ class UncopyableError(Exception):
 
 def _names(cls: type) -> list[str]:
     return [f"{each.__module__}.{each.__qualname__}" for each in cls.__mro__]
+
+
+@lru_cache(maxsize=None)
+def _is_native(cls: type) -> bool:
+    """Say whether a class is written in C, and so has state that is out of sight."""
+    methods = [each for each in vars(cls).values() if isinstance(each, (MethodDescriptorType, WrapperDescriptorType))]
+    return not cls.__flags__ & _HEAP_TYPE or any(each.__objclass__ is cls for each in methods)
 
 
 def _slots(cls: type) -> list[str]:
@@ -153,7 +161,7 @@ class Copier:
     def _instance(self, value: Any, cls: Any, part: Callable[[Any], Value]) -> Value:
         if isinstance(value, tuple) and hasattr(cls, "_fields"):
             return self._typed("record", cls, b="keywords", c=[_named(part(v), n) for n, v in zip(cls._fields, value)])
-        native = next(base for base in cls.__mro__ if not base.__flags__ & _HEAP_TYPE or base.__module__[0] == "_")
+        native = next(filter(_is_native, cls.__mro__))
         if native not in (object, dict, list) or hasattr(cls, "__del__"):
             if self._is_outcome:
                 return {"k": "shared", "t": cls.__qualname__}

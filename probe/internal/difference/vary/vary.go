@@ -181,8 +181,10 @@ func (v *Varier) options(p place, all []place) []*value.Value {
 func (v *Varier) absences(of *value.Value) []*value.Value {
 	absent := &value.Value{Kind: value.Nil, Type: of.Type, From: of.From}
 	switch {
-	case v.Language == "javascript":
+	case v.Language == "javascript" && v.mentions("null"):
 		return []*value.Value{{Kind: value.Nil, Text: "undefined"}, {Kind: value.Nil, Text: "null"}}
+	case v.Language == "javascript":
+		return []*value.Value{{Kind: value.Nil, Text: "undefined"}}
 	case v.Language == "python":
 		return []*value.Value{{Kind: value.Nil, Text: "None"}}
 	case of.Is(value.Pointer, value.List, value.Map):
