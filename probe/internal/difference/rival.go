@@ -30,6 +30,7 @@ type rival struct {
 	// goals are the marks of the changed lines, or a line mutant's switch and infection check.
 	goals   []int
 	witness *witness
+	wavered bool
 }
 
 // witness is the best input so far on which the versions differ.
@@ -44,8 +45,6 @@ type witness struct {
 	// due is set while a fresh process is to confirm it.
 	due, confirmed bool
 }
-
-const wavers = "a version gave two outcomes for one input"
 
 var (
 	// refused matches the errors of a call that confinement, or the machine, stopped.
@@ -102,7 +101,7 @@ func (r *rival) hear(t *talk, tried candidate, seen attempt) bool {
 	case bytes.Contains(seen.Today, t.contest.place) || bytes.Contains(other, t.contest.place):
 		r.doubt = "its outcome depends on the folder that it runs in"
 	case differs && isNull(other):
-		r.doubt = wavers
+		r.doubt, r.wavered = "a version gave two outcomes for one input", true
 	case differs:
 		return r.weigh(&witness{contest: t.contest, test: t.test, input: tried.input, today: seen.Today, other: other}, tried.isOwn)
 	case !crashed.Match(seen.Today):
@@ -159,6 +158,14 @@ func (r *rival) lacksName(thrown *value.Value) bool {
 		slices.ContainsFunc(word.FindAllString(thrown.Text, -1), func(name string) bool { return len(name) > 3 && r.plan.IsGoneName(name) })
 }
 
+// confirmations is higher for a function that is known to use chance, where an outcome may only be the likely one.
+func (r *rival) confirmations() int {
+	if r.wavered {
+		return 40
+	}
+	return 3
+}
+
 // confirm takes the trials of the witness in a fresh process. A later call may still bring what the input needs.
 func (r *rival) confirm(attempts []attempt, wanted int) {
 	w := r.witness
@@ -200,6 +207,8 @@ func (r *rival) whyUnsure() string {
 		return "it cannot be called again from its own body"
 	case r.agreed == 0:
 		return "no input ran it to an end"
+	case c.varier.Unfilled() != "":
+		return "no value was found for " + c.varier.Unfilled()
 	case r.Old == nil:
 		return ""
 	case len(c.outcomes) < 2:

@@ -33,7 +33,7 @@ func (c *contest) visit(test string, call *value.Value) *talk {
 }
 
 func (t *talk) next() answer {
-	const mostShrinks, confirmations = 60, 3
+	const mostShrinks = 60
 	c := t.contest
 	t.rounds++
 	t.batch, t.rivals = nil, c.open(false)
@@ -44,7 +44,7 @@ func (t *talk) next() answer {
 			return t.next()
 		}
 		t.rivals = c.rivals[t.rounds-1 : t.rounds]
-		t.batch, limit = slices.Repeat([]candidate{{input: t.rivals[0].witness.input}}, confirmations), time.Second
+		t.batch, limit = slices.Repeat([]candidate{{input: t.rivals[0].witness.input}}, t.rivals[0].confirmations()), time.Second
 	case !c.searching:
 	case t.own != nil:
 		t.batch, t.rivals = []candidate{{input: t.own, isOwn: true}}, c.open(true)

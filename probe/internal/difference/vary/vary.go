@@ -1,6 +1,7 @@
 package vary
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -25,12 +26,20 @@ type Varier struct {
 	seen map[string][]*value.Value
 	// additions holds, by the name of a place, what could be put there. It is slow to work out.
 	additions map[string][]*value.Value
-	isSecret  func(string) bool
+	// filled holds the names that some test gave a value, and unknown those that the change reads and none was found for.
+	filled   map[string]bool
+	unknown  []string
+	isSecret func(string) bool
 }
 
 // New returns a varier that always makes the same inputs. It leaves secrets whole, so that they can still be masked.
 func New(clues *Clues, isSecret func(text string) bool) *Varier {
-	return &Varier{Clues: clues, random: rand.New(rand.NewPCG(1, 2)), seen: map[string][]*value.Value{}, isSecret: isSecret} //nolint:gosec // it is to repeat
+	return &Varier{Clues: clues, random: rand.New(rand.NewPCG(1, 2)), seen: map[string][]*value.Value{}, filled: map[string]bool{}, isSecret: isSecret} //nolint:gosec // it is to repeat
+}
+
+// Unfilled names a parameter or field that the change reads and that never had a value, or is "".
+func (v *Varier) Unfilled() string {
+	return cmp.Or(list.Filter(v.unknown, func(name string) bool { return !v.filled[name] })...)
 }
 
 // place is a value inside an input that may be varied.
@@ -65,6 +74,7 @@ func (v *Varier) places(input *value.Value) []place {
 func (v *Varier) Learn(input *value.Value) {
 	const mostKept = 60
 	for _, p := range v.places(input) {
+		v.filled[p.Name] = v.filled[p.Name] || !p.Is(value.Nil)
 		known := v.seen[p.name]
 		isKnown := func(other *value.Value) bool { return value.Same(other, p.Value) }
 		if len(known) < mostKept && !slices.ContainsFunc(known, isKnown) {
@@ -194,10 +204,22 @@ func (v *Varier) absences(of *value.Value) []*value.Value {
 }
 
 func (v *Varier) presences(p place) []*value.Value {
-	if p.Like != nil || v.Language == "go" {
-		return []*value.Value{p.Like}
+	return list.Remembered(&v.additions, "value"+p.name, func() []*value.Value {
+		if p.Like != nil {
+			return []*value.Value{p.Like}
+		}
+		return v.fillings(p.Name)
+	})
+}
+
+func (v *Varier) fillings(name string) (found []*value.Value) {
+	if v.Language != "go" {
+		found = v.guesses(name)
 	}
-	return list.Remembered(&v.additions, "value"+p.name, func() []*value.Value { return v.guesses(p.Name) })
+	if len(found) == 0 && v.says(v.Changed, `\bNAME\b`, name) {
+		v.unknown = append(v.unknown, name)
+	}
+	return found
 }
 
 func (v *Varier) lists(p place) []*value.Value {
@@ -238,7 +260,7 @@ func (v *Varier) records(p place) []*value.Value {
 	var found []*value.Value
 	additions := list.Remembered(&v.additions, "fields"+p.name, func() (fields []*value.Value) {
 		for _, name := range v.unread(p.WithParts()) {
-			fields = append(fields, list.Map(v.guesses(name), func(guess *value.Value) *value.Value { return guess.Named(name) })...)
+			fields = append(fields, list.Map(v.fillings(name), func(guess *value.Value) *value.Value { return guess.Named(name) })...)
 		}
 		return fields
 	})
