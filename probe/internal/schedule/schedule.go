@@ -114,10 +114,14 @@ func (s scheduler) prove(targets []*evidence.Target) requests {
 	)
 }
 
-// wantsWholeFiles lets them wait while other files may still give a quick proof, unless they hold untried tests.
+// wantsWholeFiles lets them wait while other files may still give a quick proof, unless they hold untried tests,
+// or a changed test that calls the function: its rerun may have passed on what the control left behind.
 func (s scheduler) wantsWholeFiles(t *evidence.Target) bool {
 	hasUntried := func(m *evidence.Mutant) bool {
 		return t.Any(func(c *evidence.Cover) bool { return c.Passes() && !c.Uninfected && m.Under(c) == nil })
 	}
-	return t.Search().Done() || (s.log.Baselines() > 1 && slices.ContainsFunc(t.Open(), hasUntried))
+	isFirstRun := func(m *evidence.Mutant) bool {
+		return m.FilesRun() == 0 && t.IsFunction() && t.Any(func(c *evidence.Cover) bool { return c.Changed && c.Oracle().CallsIt && m.Green(c, evidence.InRerun) })
+	}
+	return t.Search().Done() || slices.ContainsFunc(t.Open(), isFirstRun) || (s.log.Baselines() > 1 && slices.ContainsFunc(t.Open(), hasUntried))
 }
