@@ -242,7 +242,7 @@ def test_loops():
 
 	outcomes, err = s.Rerun(t.Context(), []trial.Rerun{rerun("test_a.py", "test_passes_once", 0)})
 	require.NoError(t, err)
-	assert.Len(t, outcomes[0], 4, "each attempt now has a process of its own")
+	assert.Len(t, outcomes[0], 3, "each attempt now has a process of its own")
 }
 
 func TestARerunIsNotFailedByWhatTheOneBeforeLeft(t *testing.T) {

@@ -77,6 +77,30 @@ class Unready(unittest.TestCase):
 	assert.Equal(t, []trial.Status{trial.Passed, trial.Failed, trial.Passed}, rerunUnder(t, s, tests["Shared::test_second"].ID, 1))
 }
 
+func TestARerunStopsOnceItsRoundsAddNothing(t *testing.T) {
+	t.Parallel()
+	workspace := workspaceOf(t, cart+`
+-- test_a.py --
+import unittest
+from shop.cart import total
+class A(unittest.TestCase):
+    def test_survives(self): total(1)
+    def test_shows_the_value(self): self.assertEqual(total(1), 2)
+    def test_hides_it(self): self.assertTrue(total(1) == 2)
+`)
+	control, high := trial.Mutant{}, trial.Mutant{Guard: 1, Value: source.High}
+	var reruns []trial.Rerun
+	for _, name := range []string{"survives", "shows_the_value", "hides_it"} {
+		turns := []trial.Mutant{control, high, control, high, control, high}
+		reruns = append(reruns, trial.Rerun{Test: trial.TestID{File: "test_a.py", Key: "A::test_" + name}, Mutants: turns})
+	}
+	for _, runner := range []Runner{Pytest, Unittest} {
+		outcomes, err := startWith(t, runner, workspace).Rerun(t.Context(), reruns)
+		require.NoError(t, err)
+		assert.Equal(t, []int{2, 4, 6}, []int{len(outcomes[0]), len(outcomes[1]), len(outcomes[2])}, runner.name)
+	}
+}
+
 // rerunUnder reruns a test with a guard's high value between two controls.
 func rerunUnder(t *testing.T, s *session, test trial.TestID, guard int) (ended []trial.Status) {
 	t.Helper()

@@ -34,7 +34,6 @@ class RunLoop(Workers):
         self._outcome = Reports()
         self._fixture_labels: dict[object, str] = {}
         self._session_seconds = 0.0
-        self._shares = False
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
@@ -47,11 +46,14 @@ class RunLoop(Workers):
         return any(map(_is_mutable, getattr(getattr(test, "callspec", None), "params", {}).values()))
 
     def _keeps_session(self) -> bool:
-        return self._shares or self._session_seconds > _SLOW_SESSION
+        return self._session_seconds > _SLOW_SESSION
 
     def _end_session(self) -> None:
         self._session_seconds = 0.0
         self._tear_down(None)
+
+    def _release(self, step: Step, following: Step | None) -> None:
+        self._tear_down(following.test.parent if following else self._session)
 
     def _tear_down(self, kept: object) -> None:
         with suppress(Exception, pytest.fail.Exception):  # its test has its outcome
@@ -64,11 +66,8 @@ class RunLoop(Workers):
         examples = getattr(item, "dtest", None)
         names = dict(examples.globs) if examples is not None else {}
         # With a collector as the next item, all but the fixtures of that and above are torn down.
-        next_item = self._session if following is None else following.test.parent if step.rerun else following.test
+        next_item = item.parent if step.rerun else following.test if following else self._session
         item.config.hook.pytest_runtest_protocol(item=item, nextitem=next_item)
-        self._shares = self._may_share(step, following, self._outcome) and step.rerun != 0
-        if step.rerun and not self._shares:
-            self._tear_down(self._session)
         if examples is not None:
             examples.globs.update(names)  # doctest empties them
         return self._outcome

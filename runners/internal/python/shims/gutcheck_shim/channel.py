@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from typing import TypedDict, cast
+from typing import Any, TypedDict, cast
 
 
 class Rerun(TypedDict):
@@ -13,7 +13,7 @@ class Rerun(TypedDict):
     number: int
     file: str
     key: str
-    mutants: list[dict[str, int]]
+    mutants: list[dict[str, Any]]
 
 
 class Job(TypedDict):

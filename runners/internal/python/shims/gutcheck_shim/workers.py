@@ -16,6 +16,7 @@ from typing import Any, Callable, Iterator, Mapping, NamedTuple
 from .channel import Job
 from .guards import PROJECT, strays
 from .outcome import Outcome
+from .rounds import Rounds
 from .server import Server, can_fork
 
 _SLOW_SET_UP = 0.05  # seconds
@@ -34,6 +35,7 @@ class Step(NamedTuple):
     label: str
     rerun: int = 0
     guard: int = 0  # that of its mutant, in a rerun
+    mutants: int = 0  # how many take turns in its rerun
     rerun_end: int = 0  # the index of the first step after its rerun
 
 
@@ -46,6 +48,7 @@ class Workers(ABC):
         self._guards = server.guards
         self._steps: list[Step] = []
         self._strays: dict[str, str] = {}
+        self._rounds = Rounds()
         self._set_up_seconds = 0.0
         self._set_up_reached: set[int] = set()
         # The next step to take, in memory that forks share: it is right even if the worker is killed.
@@ -53,7 +56,11 @@ class Workers(ABC):
 
     @abstractmethod
     def _take(self, step: Step, following: Step | None) -> Outcome:
-        """Run a test, and tear down all that the next of its batch does not share, short of the session."""
+        """Run a test. Outside a rerun, tear down what the next of its batch does not share, but the session."""
+
+    @abstractmethod
+    def _release(self, step: Step, following: Step | None) -> None:
+        """Do that tearing down for an attempt of a rerun."""
 
     @abstractmethod
     def _spoils_process(self, test: Any) -> bool:
@@ -76,19 +83,13 @@ class Workers(ABC):
             self._set_up_reached |= self._guards.reached()
         self._set_up_seconds += CLOCK[0]() - started
 
-    def _may_share(self, step: Step, following: Step | None, outcome: Outcome) -> bool:
-        """Whether the next step may have this one's set-up. Reruns share it only if it is slow and no mutant's."""
-        shares = following is not None and (
-            not step.rerun
-            or (
-                self._set_up_seconds > _SLOW_SET_UP
-                and self._set_up_reached.isdisjoint((step.guard, following.guard))
-                and (outcome.status == "passed" or step.guard != 0)
-            )
+    def _may_share(self, step: Step, following: Step, outcome: Outcome) -> bool:
+        """Whether the next attempt may have this one's set-up: only if that is slow, and no mutant's."""
+        return (
+            self._set_up_seconds > _SLOW_SET_UP
+            and self._set_up_reached.isdisjoint((step.guard, following.guard))
+            and (outcome.status == "passed" or step.guard != 0)
         )
-        if not shares:
-            self._set_up_seconds, self._set_up_reached = 0.0, set()
-        return shares
 
     def _around(self, work: Callable[[], None]) -> None:
         """Do the work of one process."""
@@ -99,7 +100,6 @@ class Workers(ABC):
         self._steps = self._plan(tests)
         if self._steps and not can_fork():
             self._around(lambda: self._work(alone=True))
-            return
         gc.freeze()
         while self._next[0] < len(self._steps):
             sys.stdout.flush()
@@ -108,6 +108,8 @@ class Workers(ABC):
                 self._work_and_exit()
             os.waitpid(worker, 0)
             self._next[0] = max(self._next[0], first + 1)
+        for file in {step.file for step in self._steps if step.rerun}:
+            self._channel.send("finish", file=file)
 
     def _plan(self, tests: Mapping[tuple[str, str], Any]) -> list[Step]:
         job = self._job
@@ -119,10 +121,11 @@ class Workers(ABC):
         steps: list[Step] = []
         for rerun, folders in zip(job["reruns"], job["folders"]):
             file, key, end = rerun["file"], rerun["key"], len(steps) + len(folders)
+            turns = len({(mutant["guard"], mutant["value"]) for mutant in rerun["mutants"] if mutant["guard"]})
             for mutant, folder in zip(rerun["mutants"], folders if (file, key) in tests else []):
                 test, label = tests[file, key], f"{file}::{key} run {len(steps)}"
                 batch = label if job["apart"] or self._spoils_process(test) else file
-                steps.append(Step(file, key, test, batch, folder, label, rerun["number"], mutant["guard"], end))
+                steps.append(Step(file, key, test, batch, folder, label, rerun["number"], mutant["guard"], turns, end))
         return steps
 
     def _work_and_exit(self) -> None:
@@ -138,33 +141,42 @@ class Workers(ABC):
             os._exit(0)
 
     def _work(self, *, alone: bool) -> None:
-        steps, repeating = self._steps, bool(self._job["reruns"])
-        first = self._next[0]
+        steps, first = self._steps, self._next[0]
         while self._next[0] < len(steps):
             index = self._next[0]
-            step = steps[index]
-            following = steps[index + 1] if index + 1 < len(steps) else None
-            continues = following is not None and following.batch == step.batch
-            self._next[0] = step.rerun_end or index + 1  # if this process dies, the rest of a rerun is dropped
+            step, after = steps[index], index + 1
+            self._next[0] = step.rerun_end or after  # if this process dies, the rest of a rerun is dropped
             self._channel.send("begin", file=step.file, key=step.key, rerun=step.rerun, labels=[step.label])
             self._guards.file, started = step.file, CLOCK[0]()
             self._guards.attach(step.folder, step.label)
-            outcome = self._take(step, following if continues else None)
-            rerun, seconds, keeps_session = step.rerun, CLOCK[0]() - started, self._keeps_session()
-            if repeating and not step.guard and outcome.status != "passed":
-                continues = False
-                if index > first and steps[index - 1].rerun_end == index and not alone:
-                    # The rerun before may have spoilt this process, so this attempt counts for none.
-                    self._next[0], keeps_session, rerun = index, False, 0
-            else:
-                self._next[0] = index + 1
-            facts = {"status": outcome.status, "message": outcome.message, "milliseconds": 1000 * seconds}
+            outcome = self._take(step, self._in_batch(step, after))
+            rerun, milliseconds = step.rerun, 1000 * (CLOCK[0]() - started)
+            is_spoilt = rerun != 0 and not step.guard and outcome.status != "passed"
+            if is_spoilt and index > first and steps[index - 1].rerun != rerun and not alone:
+                after, rerun = (
+                    index,
+                    0,
+                )  # the rerun before may have spoilt this process, so this attempt counts for none
+            elif is_spoilt or (step.guard and self._rounds.are_enough(rerun, step.mutants, outcome, milliseconds)):
+                after = step.rerun_end
+            following = None if is_spoilt else self._in_batch(step, after)
+            shares = following is not None and (not step.rerun or self._may_share(step, following, outcome))
+            if step.rerun:
+                self._release(step, following if shares else None)
+            self._next[0] = after
+            facts = {"status": outcome.status, "message": outcome.message, "milliseconds": milliseconds}
             self._channel.send("end", file=step.file, key=step.key, rerun=rerun, labels=outcome.labels, **facts)
-            if (repeating or not continues) and not (keeps_session and self._next[0] < len(steps)):
+            if shares:
+                continue
+            self._set_up_seconds, self._set_up_reached = 0.0, set()
+            if after in (index, len(steps)) or not self._keeps_session():
                 self._end_session()
                 self._report_strays()
-                if not continues and not alone:
+                if following is None and not alone:
                     return
+
+    def _in_batch(self, step: Step, index: int) -> Step | None:
+        return self._steps[index] if index < len(self._steps) and self._steps[index].batch == step.batch else None
 
     def _report_strays(self) -> None:
         found = strays(self._job["guarded"], PROJECT)

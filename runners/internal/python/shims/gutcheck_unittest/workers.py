@@ -82,13 +82,17 @@ class Cases(Workers):
                 self._outcome.note(shared.status, shared.message)
         if self._outcome.status == "passed":
             case(result)
-        following = following if self._may_share(step, following, self._outcome) else None
+        if not step.rerun:
+            self._release(step, following)
+        return self._outcome
+
+    def _release(self, step: Step, following: Step | None) -> None:
+        case, result = step.test, self._result
         if following is None or type(following.test) is not type(case):
             self._fixtures._tearDownPreviousClass(None, result)
         if following is None or type(following.test).__module__ != type(case).__module__:
             self._fixtures._handleModuleTearDown(result)
             result._previousTestClass = None
-        return self._outcome
 
     def _set_up(self, step: Step, scope: str, set_up: Callable[[], None]) -> Outcome:
         """Give set-up that tests share a label of its own, so that each of them is credited with its hits."""
