@@ -13,17 +13,42 @@ import (
 // Abilities implements trial.Session.
 func (s *session) Abilities() trial.Abilities { return trial.Abilities{Rerun: s.Rerun} }
 
-// Rerun collects once, and runs the reruns of each file in a fork.
+// Rerun collects once, and runs the reruns of each file in a fork. A test that passes only the first time, as one
+// that leaves a row behind, is tried again with a process and a session for each attempt.
 func (s *session) Rerun(ctx context.Context, reruns []trial.Rerun) ([][]trial.Outcome, error) {
-	outcomes, err := host.RerunTogether(reruns, [][]string{host.FilesOf(reruns)}, func(work host.Job) (*host.Transcript, map[string]trial.Hits, error) {
-		return s.rerun(ctx, job{Job: work, Apart: s.apart.Load()})
-	})
+	outcomes, err := s.rerunAll(ctx, reruns)
+	again := make([]trial.Rerun, len(reruns))
 	for i, ended := range outcomes {
-		if last := len(ended) - 1; last > 0 && reruns[i].Mutants[last].Guard == 0 && ended[last].Status.Red() {
-			s.apart.Store(true)
+		rerun, last := reruns[i], len(ended)-1
+		if last < 1 || rerun.Mutants[last].Guard != 0 || !ended[last].Status.Red() {
+			continue
+		}
+		if _, wasApart := s.apart.LoadOrStore(rerun.Test, true); last == 1 && !wasApart {
+			again[i] = rerun
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	repeated, err := s.rerunAll(ctx, again)
+	for i := range repeated {
+		if len(repeated[i]) > 0 {
+			outcomes[i] = repeated[i]
 		}
 	}
 	return outcomes, err
+}
+
+func (s *session) rerunAll(ctx context.Context, reruns []trial.Rerun) ([][]trial.Outcome, error) {
+	return host.RerunTogether(reruns, [][]string{host.FilesOf(reruns)}, func(work host.Job) (*host.Transcript, map[string]trial.Hits, error) {
+		request := job{Job: work}
+		for _, rerun := range work.Reruns {
+			if _, apart := s.apart.Load(rerun.TestID); apart {
+				request.Apart = append(request.Apart, rerun.Number)
+			}
+		}
+		return s.rerun(ctx, request)
+	})
 }
 
 // rerun does one job, with a run folder for each distinct mutant.

@@ -15,7 +15,7 @@ type job struct {
 	Nested  []string   `json:"nested,omitempty"`
 	Guarded []string   `json:"guarded,omitempty"`
 	Joint   bool       `json:"joint"`
-	Apart   bool       `json:"apart"`
+	Apart   []int      `json:"apart,omitempty"`
 	Sweep   bool       `json:"sweep"`
 	Folders [][]string `json:"folders,omitempty"`
 }

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"gutcheck/internal/list"
@@ -30,8 +31,8 @@ type session struct {
 	hasRun atomic.Bool
 	// joint is set once tests were seen to need the state that other files leave.
 	joint atomic.Bool
-	// apart is set once a test was seen to pass and then fail in one process.
-	apart atomic.Bool
+	// apart holds the trial.TestID of each test that was seen to pass and then fail in one process.
+	apart sync.Map
 }
 
 // Start opens the project at dir.

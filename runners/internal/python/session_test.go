@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"gutcheck/internal/fixture"
+	"gutcheck/internal/list"
 	"gutcheck/internal/proc"
 	"gutcheck/internal/source"
 	"gutcheck/internal/trial"
@@ -234,15 +235,41 @@ def test_loops():
 		}
 	}
 	assert.Equal(t, [][]trial.Status{
-		{trial.Passed, trial.Passed, trial.TimedOut}, {trial.Passed, trial.Failed}, nil,
+		{trial.Passed, trial.Passed, trial.TimedOut}, {trial.Passed, trial.Passed, trial.Passed}, nil,
 		{trial.Passed, trial.Passed, trial.TimedOut}, {trial.Passed, trial.Passed, trial.Failed, trial.Passed},
 		{trial.Passed, trial.Passed, trial.Failed, trial.Passed},
 	}, ended)
 	assert.Equal(t, "987654321", outcomes[4][2].Hits[1].Wrong)
+}
 
-	outcomes, err = s.Rerun(t.Context(), []trial.Rerun{rerun("test_a.py", "test_passes_once", 0)})
+func TestATestThatLeavesSomethingBehindGetsASessionForEachAttempt(t *testing.T) {
+	t.Parallel()
+	s := start(t, workspaceOf(t, cart+`
+-- test_a.py --
+import os, time, pytest
+from shop.cart import total
+@pytest.fixture(scope="session")
+def slow():
+    time.sleep(0.31)
+    yield
+    os.rmdir("row")
+def test_inserts(slow):
+    os.mkdir("row")
+    assert total(1) == 2
+def test_alternates():
+    total(1)
+    if os.path.exists("odd"): os.rmdir("odd"); assert False
+    os.mkdir("odd")
+`))
+	turns := []trial.Mutant{{}, {}, {Guard: 1, Value: source.High}}
+	outcomes, err := s.Rerun(t.Context(), []trial.Rerun{
+		{Test: trial.TestID{File: "test_a.py", Key: "test_inserts"}, Mutants: turns},
+		{Test: trial.TestID{File: "test_a.py", Key: "test_alternates"}, Mutants: turns},
+	})
 	require.NoError(t, err)
-	assert.Len(t, outcomes[0], 3, "each attempt now has a process of its own")
+	status := func(outcome trial.Outcome) trial.Status { return outcome.Status }
+	assert.Equal(t, []trial.Status{trial.Passed, trial.Passed, trial.Failed}, list.Map(outcomes[0], status))
+	assert.Equal(t, []trial.Status{trial.Passed, trial.Failed}, list.Map(outcomes[1], status))
 }
 
 func TestARerunIsNotFailedByWhatTheOneBeforeLeft(t *testing.T) {

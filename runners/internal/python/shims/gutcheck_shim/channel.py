@@ -25,7 +25,7 @@ class Job(TypedDict):
     folder: str
     guard: int  # that of the mutant in it
     joint: bool  # all files run in one process
-    apart: bool  # each attempt of a rerun has a process of its own
+    apart: list[int]  # the reruns whose attempts have a process and a session each
     reruns: list[Rerun]
     folders: list[list[str]]  # the run folder for each mutant of each rerun
     sweep: bool  # asks only that the test databases be dropped
@@ -48,7 +48,7 @@ class Channel:
         line = self._jobs.readline()
         if not line:
             return None
-        lists: dict[str, object] = {"files": [], "nested": [], "guarded": [], "reruns": [], "folders": []}
+        lists: dict[str, object] = {name: [] for name in ("files", "nested", "guarded", "reruns", "folders", "apart")}
         return cast("Job", {**lists, **json.loads(line)})
 
     def send(self, event: str, **facts: object) -> None:

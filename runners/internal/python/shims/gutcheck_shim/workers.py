@@ -124,7 +124,7 @@ class Workers(ABC):
             turns = len({(mutant["guard"], mutant["value"]) for mutant in rerun["mutants"] if mutant["guard"]})
             for mutant, folder in zip(rerun["mutants"], folders if (file, key) in tests else []):
                 test, label = tests[file, key], f"{file}::{key} run {len(steps)}"
-                batch = label if job["apart"] or self._spoils_process(test) else file
+                batch = label if rerun["number"] in job["apart"] or self._spoils_process(test) else file
                 steps.append(Step(file, key, test, batch, folder, label, rerun["number"], mutant["guard"], turns, end))
         return steps
 
@@ -169,7 +169,10 @@ class Workers(ABC):
             if shares:
                 continue
             self._set_up_seconds, self._set_up_reached = 0.0, set()
-            if after in (index, len(steps)) or not self._keeps_session():
+            is_last = (
+                is_spoilt or after == len(steps) or not {step.rerun, steps[after].rerun}.isdisjoint(self._job["apart"])
+            )
+            if is_last or not self._keeps_session():
                 self._end_session()
                 self._report_strays()
                 if following is None and not alone:
