@@ -70,8 +70,8 @@ func TestCrapRunsEachRunnersCoverage(t *testing.T) {
 			testScript("tsx --test test/*.ts") + imports + "import { it } from 'node:test';\nit" + calls, js},
 		"pytest-cov":  {"py", "runner: pytest", "-- pytest.ini --\n[pytest]\naddopts = --cov=shop --cov-fail-under=99\n", python},
 		"coverage.py": {"py", "runner: pytest\npackages: pytest==9.2.0 coverage==7.18.0", "", python},
-		"unittest":    {"py", "runner: django", "-- tests/test_cases.py --\nfrom unittest import TestCase\n" + cases, python},
-		"django": {"py", "runner: django", "-- tests/__init__.py --\n-- tests/test_cases.py --\nfrom django.test import TestCase\n" + cases + `-- manage.py --
+		"unittest":    {"py", "runner: django", "-- test.sh --\npython -m unittest\n-- tests/test_cases.py --\nfrom unittest import TestCase\n" + cases, python},
+		"django": {"py", "runner: django", "-- tests/__init__.py --\n-- tests/test_price.py --\nfrom django.test import TestCase\n" + cases + `-- manage.py --
 from django.conf import settings
 from django.core.management import execute_from_command_line
 settings.configure(DATABASES={"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": "shop"}})

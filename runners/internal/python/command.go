@@ -33,7 +33,7 @@ func (r Runner) serverCommand(workspace trial.Workspace, dir string, python inte
 	env := append(own.Env,
 		"GUTCHECK_TREE="+realPath(workspace.Tree.Root), "GUTCHECK_COPY="+realPath(workspace.Root), "GUTCHECK_PROJECT="+dir,
 		"GUTCHECK_SESSION="+session, "GUTCHECK_DATABASES="+databaseLedger(workspace, dir),
-		"GUTCHECK_FALLBACK_PATH="+pathList(fallback...),
+		"GUTCHECK_TESTS="+filepath.Join(realPath(workspace.Root), testsFolder(workspace.Tree, dir)), "GUTCHECK_FALLBACK_PATH="+pathList(fallback...),
 		// Python writes no bytecode of its own accord, since a virtual environment may lie in the user's tree.
 		"PYTHONDONTWRITEBYTECODE=1", "PYTHONPYCACHEPREFIX", "GUTCHECK_BYTECODE="+bytecode,
 		"PYTHONPATH="+pathList(shims, getenv("PYTHONPATH")),

@@ -57,6 +57,19 @@ func ownFiles(tree *source.Tree, dir string) []string {
 	})
 }
 
+// testsFolder returns the deepest folder that holds all the test files of a project.
+func testsFolder(tree *source.Tree, dir string) string {
+	files := list.Filter(ownFiles(tree, dir), isTestFile)
+	if len(files) == 0 {
+		return dir
+	}
+	folder := path.Dir(files[0])
+	for !source.Within(files[len(files)-1], folder) { // they are sorted
+		folder = path.Dir(folder)
+	}
+	return folder
+}
+
 func isUnittestFile(tree *source.Tree, file string) bool {
 	return strings.HasPrefix(path.Base(file), "test") && bytes.Contains(tree.Read(file), []byte("TestCase"))
 }

@@ -83,13 +83,14 @@ class Rates(TestCase):
 var shopFiles = []string{"shop/test_commits.py", "shop/test_plain.py", "shop/tests.py"}
 
 // startShop also returns how to count the times that the database was migrated.
-func startShop(t *testing.T, archive, database string) (*session, func() int) {
+func startShop(t *testing.T, runner Runner, archive, database string) (*session, func() int) {
 	t.Helper()
 	log := filepath.Join(t.TempDir(), "log")
 	workspace := workspaceOf(t, archive, "SHOP_DATABASE="+database, "SHOP_LOG="+log)
 	python := filepath.Join(fixture.Venv(t, fixture.Django...), "bin", "python")
-	source.Cached(workspace.Tree, interpreterKey{Django, "."}, func() interpreter { return interpreter{path: python} })
-	return startWith(t, Django, workspace), func() int {
+	workspace.Tree = source.NewTree(workspace.Tree.Root, workspace.Tree.Paths) // with no interpreter chosen
+	source.Cached(workspace.Tree, interpreterKey{runner, "."}, func() interpreter { return interpreter{path: python} })
+	return startWith(t, runner, workspace), func() int {
 		content, _ := os.ReadFile(log)
 		return strings.Count(string(content), "\n")
 	}
@@ -97,7 +98,7 @@ func startShop(t *testing.T, archive, database string) (*session, func() int) {
 
 func checkShop(t *testing.T, database string) *session {
 	t.Helper()
-	s, migrations := startShop(t, shop, database)
+	s, migrations := startShop(t, Django, shop, database)
 	files, err := s.TestFiles(t.Context())
 	require.NoError(t, err)
 	require.Equal(t, shopFiles, files)
@@ -127,6 +128,31 @@ func checkShop(t *testing.T, database string) *session {
 	return s
 }
 
+func checkShopUnderPytest(t *testing.T, database string) {
+	t.Helper()
+	s, migrations := startShop(t, Pytest, shop+"-- pytest.ini --\n[pytest]\nDJANGO_SETTINGS_MODULE = settings\npython_files = test*.py\n", database)
+	defer s.Close()
+	files := []string{"shop/test_commits.py"}
+	for _, c := range []struct {
+		guard, migrations int
+		want              trial.Status
+	}{{0, 1, trial.Passed}, {1, 1, trial.Failed}, {0, 1, trial.Passed}, {2, 2, trial.Failed}} {
+		result, tests := run(t, s, trial.Run{Files: files, Mutant: trial.Mutant{Guard: c.guard, Value: source.High}})
+		assert.Equal(t, c.want, tests["Commits::test_adds"].Status, "%+v", result)
+		assert.Equal(t, c.migrations, migrations())
+		if c.guard == 0 {
+			assert.Contains(t, result.Shared[files[0]], 2)
+		}
+	}
+	ended := rerunUnder(t, s, trial.TestID{File: "shop/tests.py", Key: "Rates::test_own"}, 1)
+	assert.Equal(t, []trial.Status{trial.Passed, trial.Failed, trial.Passed}, ended)
+}
+
+func TestPytestDjangoMakesItsDatabaseOnce(t *testing.T) {
+	t.Parallel()
+	checkShopUnderPytest(t, `{"ENGINE": "django.db.backends.sqlite3", "NAME": "real.sqlite3"}`)
+}
+
 func TestDjangoMakesItsDatabaseOnce(t *testing.T) {
 	t.Parallel()
 	checkShop(t, `{"ENGINE": "django.db.backends.sqlite3", "NAME": "real.sqlite3"}`)
@@ -145,7 +171,7 @@ func TestDjangoLeavesAloneAFileThatIsAlsoItsTestDatabase(t *testing.T) {
 
 func TestDjangoSaysWhyItDoesNotStart(t *testing.T) {
 	t.Parallel()
-	s, _ := startShop(t, shop, `{"ENGINE": "missing_backend"}`)
+	s, _ := startShop(t, Django, shop, `{"ENGINE": "missing_backend"}`)
 	result, _ := run(t, s, trial.Run{Files: shopFiles})
 	assert.Len(t, result.Broken, len(shopFiles))
 	assert.Regexp(t, `^\S*ImproperlyConfigured: 'missing_backend'`, result.Broken["shop/tests.py"])

@@ -56,13 +56,14 @@ func TestDjangoKeepsToDatabasesOfItsOwnOnAServer(t *testing.T) {
 	}
 	database := `{"ENGINE": "django.db.backends.postgresql", "NAME": "shop", "USER": "shop", "PORT": 5432, "HOST": "` + folder + `"}`
 	checkShop(t, database).Close()
+	checkShopUnderPytest(t, database)
 
-	s, _ := startShop(t, strings.Replace(shop, "    def run_tests", "    def setup_databases(self, **_): pass\n    def run_tests", 1), database)
+	s, _ := startShop(t, Django, strings.Replace(shop, "    def run_tests", "    def setup_databases(self, **_): pass\n    def run_tests", 1), database)
 	result, tests := run(t, s, trial.Run{Files: shopFiles})
 	assert.Contains(t, result.Broken["shop/test_commits.py"], "on the real database")
 	assert.Equal(t, map[string]trial.Status{"Plain::test_needs_no_database": trial.Passed}, statuses(tests))
 
-	s, _ = startShop(t, shop+"Rate.objects.all().delete()\n", database)
+	s, _ = startShop(t, Django, shop+"Rate.objects.all().delete()\n", database)
 	result, _ = run(t, s, trial.Run{Files: []string{"shop/tests.py"}})
 	assert.Empty(t, result.Broken, "what a file does as it loads goes to the test database")
 	s.Close()

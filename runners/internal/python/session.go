@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"regexp"
@@ -91,14 +92,15 @@ func withoutUnknownOptions(args []string, output string) []string {
 
 // Run runs whole test files. If they fail in a server that earlier tests may have spoilt, a new one has the last word.
 func (s *session) Run(ctx context.Context, run trial.Run) (trial.Result, error) {
-	mayBeSpoilt := s.hasRun.Swap(true) && s.runner != Unittest && !s.early.Load() && !run.Fresh && run.Mutant.Guard == 0
+	mayBeSpoilt := s.hasRun.Swap(true) && !s.early.Load() && !run.Fresh && run.Mutant.Guard == 0
 	result, err := s.runFiles(ctx, run)
-	if err != nil || !mayBeSpoilt || host.Reds(result.Tests) == 0 {
+	if err != nil || !mayBeSpoilt || host.Reds(result.Tests)+len(result.Broken) == 0 {
 		return result, err
 	}
 	run.Fresh = true
 	fresh, err := s.runFiles(ctx, run)
-	if err != nil || fresh.TimedOut || len(fresh.Broken) > len(result.Broken) || host.Reds(fresh.Tests) >= host.Reds(result.Tests) {
+	isBetter := cmp.Or(len(fresh.Broken)-len(result.Broken), host.Reds(fresh.Tests)-host.Reds(result.Tests)) < 0
+	if err != nil || fresh.TimedOut || !isBetter {
 		return result, err
 	}
 	s.early.Store(true)

@@ -343,6 +343,34 @@ def test_uses_up(): os.remove(os.environ["TICKET"])
 	}
 }
 
+func TestSlowLibrariesAndADeepConftestLoadOnce(t *testing.T) {
+	t.Parallel()
+	site, log := filepath.Join(t.TempDir(), "site-packages"), filepath.Join(t.TempDir(), "log")
+	write(t, site, "slow.py", "import os, time\ntime.sleep(0.31)\nMODE = os.getenv('MODE')\nopen(os.environ['LOG'], 'a').write('s')\n")
+	s := start(t, workspaceOf(t, cart+`
+-- shop/tests/conftest.py --
+import os
+open(os.environ["LOG"], "a").write("c")
+-- shop/tests/test_a.py --
+import slow
+def test_a(): pass
+-- shop/tests/test_b.py --
+import os
+os.environ["MODE"] = "b"
+import slow
+def test_b(): assert slow.MODE == "b"
+`, "LOG="+log, "PYTHONPATH="+site))
+	for range 4 {
+		run(t, s, trial.Run{Files: []string{"shop/tests/test_a.py"}})
+	}
+	loads, _ := os.ReadFile(log)
+	assert.Equal(t, "css", string(loads), "in the first job, and then in the server")
+	for _, mutant := range []trial.Mutant{{}, {Guard: 1, Value: source.High}} {
+		_, tests := run(t, s, trial.Run{Files: []string{"shop/tests/test_b.py"}, Mutant: mutant})
+		assert.Equal(t, trial.Passed, tests["test_b"].Status, "it must import the library itself")
+	}
+}
+
 func TestRerunsShareSlowSetUpThatTheMutantDoesNotReach(t *testing.T) {
 	t.Parallel()
 	log := filepath.Join(t.TempDir(), "log")

@@ -31,6 +31,10 @@ class Hold:
     def pytest_load_initial_conftests(self, early_config: pytest.Config) -> Generator[None, Any, None]:
         """Serve jobs. Only the process that is to do one gets past this."""
         override(early_config.known_args_namespace)
+        paths = early_config.known_args_namespace.file_or_dir
+        if paths or not early_config.getini("testpaths"):
+            # Every job would load the conftest.py files down to the folder that holds all the tests.
+            early_config.known_args_namespace.file_or_dir = [*(paths or ["."]), os.environ["GUTCHECK_TESTS"]]
         server, sockets = self._server, _sockets()
         job = server.serve(early=True) if server.warmth != "loaded" else None
         failure = (yield).excinfo

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import sys
 from contextlib import nullcontext, suppress
 from typing import Any, Generator
 
 import pytest
 
 from gutcheck_shim.channel import Job
-from gutcheck_shim.server import Server
-from gutcheck_shim.workers import CLOCK, Step, Workers
+from gutcheck_shim.server import CLOCK, Server
+from gutcheck_shim.workers import Step, Workers
 
 from .collection import Collection
 from .outcome import Reports, failure_text
@@ -39,6 +40,13 @@ class RunLoop(Workers):
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         """Take every step."""
         self._session = session
+        if "pytest_django" in sys.modules and "django.db" in sys.modules:
+            from gutcheck_shim.databases import Databases
+
+            databases = Databases(self._guards)
+            databases.spare_migrations()
+            if self._job["sweep"]:
+                databases.sweep()
         self.run(self._collection.items)
         return True
 

@@ -8,11 +8,16 @@ import os
 import signal
 import sys
 import threading
+import time
 from contextlib import suppress
 from typing import Callable, NoReturn
 
 from .channel import Channel, Job
 from .guards import Guards
+from .libraries import Libraries
+
+# In a tuple, where libraries that freeze the time do not replace it.
+CLOCK = (time.perf_counter,)
 
 
 def can_fork(*, early: bool = False) -> bool:
@@ -37,6 +42,8 @@ class Server:
         # How far a warm server loads the project: "early" is none of it. Any other server has "".
         self.warmth = os.environ.pop("GUTCHECK_WARM", "")
         self.forked = False
+        self._libraries = Libraries()
+        self._forked_at = 0.0
         # Projects that install nothing often rely on PYTHONPATH=src.
         sys.path += [folder for folder in os.environ.pop("GUTCHECK_FALLBACK_PATH", "").split(os.pathsep) if folder]
 
@@ -54,12 +61,18 @@ class Server:
             job = self.channel.next_job()
             if job is None:
                 os._exit(0)
+            self._libraries.load()
             while self._is_fit(job):
                 if not (warm and can_fork(early=early)) or self._fork():
                     self.guards.attach(job["folder"], "")
                     return job
                 if not prepare():
                     break
+
+    def collected(self) -> None:
+        """Say that the job has imported its tests."""
+        if self.forked and self.warmth == "loaded" and can_fork():
+            self._libraries.note(CLOCK[0]() - self._forked_at)
 
     def _is_fit(self, job: Job) -> bool:
         """Start-up is the same with a mutant on, unless it reaches that mutant."""
@@ -74,7 +87,7 @@ class Server:
         child = os.fork()
         if child == 0:
             atexit._clear()  # later jobs need what start-up made
-            self.forked = True
+            self.forked, self._forked_at = True, CLOCK[0]()
             return True
         os.waitpid(child, 0)
         _end_leftovers()

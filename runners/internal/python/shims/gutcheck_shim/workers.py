@@ -7,7 +7,6 @@ import gc
 import mmap
 import os
 import sys
-import time
 import traceback
 from abc import ABC, abstractmethod
 from contextlib import contextmanager
@@ -17,11 +16,9 @@ from .channel import Job
 from .guards import PROJECT, strays
 from .outcome import Outcome
 from .rounds import Rounds
-from .server import Server, can_fork
+from .server import CLOCK, Server, can_fork
 
 _SLOW_SET_UP = 0.05  # seconds
-# In a tuple, where libraries that freeze the time do not replace it.
-CLOCK = (time.perf_counter,)
 
 
 class Step(NamedTuple):
@@ -44,6 +41,7 @@ class Workers(ABC):
 
     def __init__(self, job: Job, server: Server) -> None:
         self._job = job
+        self._server = server
         self._channel = server.channel
         self._guards = server.guards
         self._steps: list[Step] = []
@@ -97,6 +95,7 @@ class Workers(ABC):
 
     def run(self, tests: Mapping[tuple[str, str], Any]) -> None:
         """Take every step. The tests go by their file and key."""
+        self._server.collected()
         self._steps = self._plan(tests)
         if self._steps and not can_fork():
             self._around(lambda: self._work(alone=True))

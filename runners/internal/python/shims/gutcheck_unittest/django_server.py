@@ -19,11 +19,11 @@ from django.test import Client, SimpleTestCase
 from django.test.runner import DiscoverRunner
 
 from gutcheck_shim.channel import Job
+from gutcheck_shim.databases import Databases, commits
 from gutcheck_shim.outcome import Outcome
 from gutcheck_shim.server import Server, leave
 from gutcheck_shim.workers import Step
 
-from .databases import Databases, commits
 from .loading import Collection, describe
 from .workers import Cases
 
@@ -174,6 +174,7 @@ def main(arguments: list[str]) -> NoReturn:
     """Serve jobs or, for a coverage tool, run the whole suite."""
     server = None if os.environ.pop("GUTCHECK_WHOLE", "") else Server()
     databases = Databases(server.guards if server else None)
+    databases.take_over()
 
     def hold(runner: Any) -> None:
         if server is not None:

@@ -1,6 +1,6 @@
 """Django's test databases: made once, under names of gutcheck's own, and copied for each process.
 
-The real databases are out of reach throughout, since gutted code would do to them whatever it does.
+Under Django's runner the real databases are out of reach, since gutted code would do to them whatever it does.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ import traceback
 import uuid
 from contextlib import nullcontext, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, ContextManager
 
 import django
 from django.db import OperationalError, connections
@@ -21,9 +21,8 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.base.creation import BaseDatabaseCreation
 from django.test import SimpleTestCase, TestCase
 
-from gutcheck_shim.guards import Guards
-
 from .copies import Copies, copies_of, disconnect
+from .guards import Guards
 
 # What the processes of a session tell each other, and the databases to drop, which outlasts a probe that is killed.
 _SESSION = Path(os.environ["GUTCHECK_SESSION"])
@@ -61,6 +60,9 @@ class Databases:
         self._clean: dict[str, str] = {}  # the name of a copy of each as it was made
         # Whether tests have changed them. Forks share that, except for a database in memory.
         self._used, self._committed = mmap.mmap(-1, 1), False
+
+    def take_over(self) -> None:
+        """Make the test databases of Django's runner, and refuse the real ones."""
         connect, create = BaseDatabaseWrapper.connect, BaseDatabaseCreation.create_test_db
 
         def checked_connect(connection: Any) -> None:
@@ -73,6 +75,22 @@ class Databases:
             return str(creation.connection.settings_dict["NAME"])
 
         BaseDatabaseWrapper.connect, BaseDatabaseCreation.create_test_db = checked_connect, own_create
+
+    def spare_migrations(self) -> None:
+        """Make those of another runner, which sets them up for each session, unless it is to reuse its own."""
+        create = BaseDatabaseCreation.create_test_db
+
+        def own_create(creation: Any, *args: Any, **options: Any) -> str:
+            if options.get("keepdb") or creation.connection.vendor not in ("sqlite", "postgresql"):
+                return str(create(creation, *args, **options))
+            with self._labelled():
+                self._create(creation.connection, lambda kept: create(creation, *args, **{**options, "keepdb": kept}))
+            return str(creation.connection.settings_dict["NAME"])
+
+        BaseDatabaseCreation.create_test_db = own_create
+
+    def _labelled(self) -> ContextManager[None]:
+        return self._guards.labelled("database") if self._guards else nullcontext()
 
     def _is_safe(self, connection: Any) -> bool:
         """SQLite's file is in the copy, or confined."""
@@ -95,7 +113,7 @@ class Databases:
         has_default = not connections["default"].settings_dict["ENGINE"].endswith(".dummy")
         aliases = aliases | self.ready | ({"default"} if has_default else set())
         aliases |= {connections[alias].settings_dict["TEST"]["MIRROR"] or alias for alias in aliases}
-        with self._guards.labelled("database") if self._guards else nullcontext():
+        with self._labelled():
             self.restore()
             runner.setup_databases(aliases=aliases, **({"serialized_aliases": set()} if django.VERSION >= (4,) else {}))
         for alias in aliases:
@@ -159,6 +177,9 @@ class Databases:
 
     def sweep(self) -> None:
         """Drop each database of the ledger, and keep there those that could not be dropped."""
+        BaseDatabaseWrapper.ensure_connection = lambda each: (
+            each.connection or each.connect()
+        )  # pytest-django blocks it
         left = []
         for line in _LEDGER.read_text().splitlines() if _LEDGER.exists() else []:
             try:
