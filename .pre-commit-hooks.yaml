@@ -1,8 +1,8 @@
 - id: gutcheck
   name: gutcheck
-  description: Refuse a commit whose tests are hollow. pre-commit builds gutcheck, which needs a C compiler.
-  entry: gutcheck pre-commit
-  language: golang
+  description: Refuse a commit whose tests are hollow. Downloads the release's binary, or else builds gutcheck.
+  entry: ci/pre-commit.sh
+  language: script
   pass_filenames: false
   require_serial: true
   stages: [pre-commit, manual]

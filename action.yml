@@ -44,27 +44,29 @@ outputs:
 runs:
   using: composite
   steps:
-    # Go 1.21 and later fetch the toolchain that gutcheck needs, which leaves the job's own Go in place for its tests.
-    - id: go
+    - id: download
       shell: bash
-      run: echo "toolchain=$(go env GOTOOLCHAIN 2>/dev/null)" >>"$GITHUB_OUTPUT"
+      env:
+        REPOSITORY: ${{ github.server_url }}/${{ github.action_repository }}
+        REF: ${{ github.action_ref }}
+      run: |
+        status=0
+        sh "$GITHUB_ACTION_PATH/ci/obtain.sh" download "$RUNNER_TEMP/gutcheck-bin" "$REPOSITORY" "$REF" || status=$?
+        if [ $status != 3 ]; then exit $status; fi
+        echo "build=true" >>"$GITHUB_OUTPUT"
+        echo "toolchain=$(go env GOTOOLCHAIN 2>/dev/null)" >>"$GITHUB_OUTPUT"
 
-    - if: steps.go.outputs.toolchain == ''
+    # Go 1.21 and later can build it, which leaves the job's own Go in place for its tests.
+    - if: steps.download.outputs.build == 'true' && steps.download.outputs.toolchain == ''
       uses: actions/setup-go@v6
       with:
         go-version: stable
         cache: false
 
     - id: build
+      if: steps.download.outputs.build == 'true'
       shell: bash
-      env:
-        CGO_ENABLED: "1"
-        GOARCH: ""
-        GOFLAGS: -buildvcs=false
-        GOOS: ""
-        GOTOOLCHAIN: auto
-        GOWORK: "off"
-      run: go -C "$GITHUB_ACTION_PATH" build -o "$RUNNER_TEMP/gutcheck-bin/" ./cmd/gutcheck
+      run: sh "$GITHUB_ACTION_PATH/ci/obtain.sh" build "$RUNNER_TEMP/gutcheck-bin"
 
     # Inputs arrive through the environment, so that they stay text. A machine that cannot confine the tests is thrown away after.
     - id: probe

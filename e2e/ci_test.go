@@ -76,6 +76,9 @@ func (j actionsJob) step(t *testing.T, id string, with map[string]string) fixtur
 		if value == "${{ steps.probe.outputs.report }}" {
 			value = j.reports(t)[len(j.reports(t))-1]
 		}
+		if strings.Contains(value, "github.action_") { // these are empty for a local action
+			value = ""
+		}
 		env[name] = value
 	}
 	return runBash(t, j.repo, found.Run, env)
@@ -101,10 +104,11 @@ func TestGitHubAction(t *testing.T) {
 	require.NoError(t, os.WriteFile(filepath.Join(job.temp, "event.json"), []byte(event), 0o644))
 	// As in a container job, whose checkout is another user's, and one that builds for another system.
 	repo.Env = append(repo.Env, "GIT_TEST_ASSUME_DIFFERENT_OWNER=1", "GOOS=plan9")
-	for _, id := range []string{"go", "build", "probe"} {
+	for _, id := range []string{"download", "build", "probe"} {
 		result := job.step(t, id, nil)
 		require.Equal(t, 0, result.Code, result.Stderr)
 	}
+	assert.Contains(t, repo.Shell(proc.Quote("cat", filepath.Join(job.temp, "output"))), "build=true\n", "a local action has no release")
 	published := job.step(t, "publish", map[string]string{"sarif-file": "out dir/gutcheck.sarif"})
 	assert.Equal(t, 1, published.Code, published.Stderr)
 	assert.Contains(t, published.Stdout, "::error file=test/cart.test.js,line=4,title=gutcheck%3A hollow::adds up")

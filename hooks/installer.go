@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
@@ -16,6 +15,7 @@ import (
 	"gutcheck/features/config"
 	"gutcheck/hooks/internal/client"
 	"gutcheck/hooks/internal/install"
+	"gutcheck/internal/buildinfo"
 	"gutcheck/internal/git"
 	"gutcheck/internal/list"
 	"gutcheck/internal/proc"
@@ -37,9 +37,6 @@ type Installer struct {
 	Out     io.Writer
 }
 
-// go run builds into a folder that is gone, or soon pruned, once it ends.
-var builtByGoRun = regexp.MustCompile(`/go-build\d*/`)
-
 // Install merges the hooks into each client's file. It writes nothing if any of them is malformed.
 func (i Installer) Install(ctx context.Context) error {
 	setup, err := i.setup(ctx)
@@ -52,8 +49,9 @@ func (i Installer) Install(ctx context.Context) error {
 	if len(setup.Clients) == 0 {
 		return fmt.Errorf("no coding agent has files here, so name at least one client: --%s", strings.Join(Clients(), ", --"))
 	}
-	if i.Command == "" && builtByGoRun.MatchString(setup.Program) {
-		return errors.New("this gutcheck is a temporary build: install it with go install ./cmd/gutcheck, or give --command")
+	if i.Command == "" && buildinfo.Temporary() {
+		return errors.New("this gutcheck is a temporary copy, which hooks cannot rely on: add it to the project (npm install -D, uv add --dev) " +
+			"or to this machine (uv tool install, go install) and run that one, or give --command")
 	}
 	if setup.Timeout, err = gateTimeout(setup.Repo); err != nil {
 		return err
@@ -61,7 +59,7 @@ func (i Installer) Install(ctx context.Context) error {
 	if err := setup.Install(); err != nil {
 		return err
 	}
-	if i.Command == "" && !i.User && !i.Local && setup.Program != "gutcheck" {
+	if i.Command == "" && !i.User && !i.Local && setup.Program != "gutcheck" && setup.Program == proc.Quote(install.Program()) {
 		fmt.Fprintf(i.Out, "The settings call %s, a path on this machine. To share them, put gutcheck on PATH and install again.\n", setup.Program)
 	}
 	if i.MCP {
@@ -95,8 +93,25 @@ func (i Installer) Check(ctx context.Context) (bool, error) {
 	return setup.Check(ctx, len(i.Clients) > 0), ctx.Err()
 }
 
+// HasHooks reports whether Check has any hook to call.
+func (i Installer) HasHooks(ctx context.Context) bool {
+	setup, err := i.setup(ctx)
+	return err == nil && setup.HasHooks()
+}
+
 func (i Installer) setup(ctx context.Context) (setup install.Setup, err error) {
 	setup = install.Setup{Program: strings.TrimSpace(i.Command), Local: i.Local, Out: i.Out}
+	setup.Repo, err = git.Open(ctx, i.Dir)
+	if errors.Is(err, git.ErrNoRepository) {
+		setup.Repo.Prefix = "."
+		setup.Repo.Root, err = filepath.Abs(i.Dir)
+	}
+	if err != nil {
+		return setup, err
+	}
+	if self, _ := os.Executable(); setup.Program == "" && !i.User {
+		setup.Program = install.AsDependency(self, setup.Repo.Root)
+	}
 	if setup.Program == "" {
 		setup.Program = proc.Quote(install.Program())
 	}
@@ -121,12 +136,7 @@ func (i Installer) setup(ctx context.Context) (setup install.Setup, err error) {
 			return setup, fmt.Errorf("%s has no local settings: leave out --local, or give --user", c.Title)
 		}
 	}
-	setup.Repo, err = git.Open(ctx, i.Dir)
-	if errors.Is(err, git.ErrNoRepository) {
-		setup.Repo.Prefix = "."
-		setup.Repo.Root, err = filepath.Abs(i.Dir)
-	}
-	if err == nil && i.User {
+	if i.User {
 		setup.Home, err = os.UserHomeDir()
 	}
 	return setup, err

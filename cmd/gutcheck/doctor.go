@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -27,9 +26,9 @@ func runDoctor(ctx context.Context, c *call) (int, error) {
 		return exitError, err
 	}
 	faults := doctor.Run(ctx, dir, func(ctx context.Context, out io.Writer) (installed, working bool, err error) {
-		var seen strings.Builder
-		working, err = hooks.Installer{Dir: dir, Out: io.MultiWriter(out, &seen)}.Check(ctx)
-		return !strings.HasPrefix(seen.String(), "No gutcheck hook"), working, err
+		installer := hooks.Installer{Dir: dir, Out: out}
+		working, err = installer.Check(ctx)
+		return installer.HasHooks(ctx), working, err
 	}, c.stdout)
 	if err := ctx.Err(); err != nil || faults == 0 {
 		return exitClean, err

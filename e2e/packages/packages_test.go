@@ -27,6 +27,8 @@ func TestPackages(t *testing.T) {
 	maintainer.Shell(proc.Quote("go", "-C", fixture.Root(), "run", "./packaging", "--here", "--out", release, "v"+version))
 	for name, try := range map[string]func(*testing.T, string){
 		"checksums": tryChecksums, "npx": tryNPX, "uvx": tryUVX, "archive": tryArchive, "deb": tryDeb,
+		"prebuilt hook": tryPrebuiltHook, "git URL": tryGitURL,
+		"npm teammate": tryHooksFromNodeModules, "venv teammate": tryHooksFromVirtualEnvironment,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -52,6 +54,8 @@ func tryNPX(t *testing.T, release string) {
 	user.Env = append(user.Env, "npm_config_registry="+serveNPM(t, release))
 	user.catches("npx --yes " + buildinfo.Package)
 	assert.NotContains(t, user.Shell(proc.Quote("tar", "-xzOf", only(t, release, buildinfo.Package+"-"+version+".tgz"), "package/package.json")), "scripts")
+
+	assert.Contains(t, user.run("npx --yes "+buildinfo.Package+" install --claude").Stderr, "temporary copy")
 
 	without := user.run("npm install --no-audit --omit=optional " + buildinfo.Package + " && npx gutcheck")
 	assert.Equal(t, 2, without.Code)

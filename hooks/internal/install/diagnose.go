@@ -21,6 +21,18 @@ import (
 
 var errNotInstalled = errors.New("the hooks are not installed")
 
+// HasHooks reports whether any client has hooks of gutcheck's, or settings that cannot be read.
+func (s Setup) HasHooks() bool {
+	return slices.ContainsFunc(s.Clients, func(c client.Client) bool {
+		t, err := s.open(c)
+		if err != nil {
+			return true
+		}
+		found, _ := t.installed()
+		return found.start != "" || found.stop != ""
+	})
+}
+
 // Check says for each client whether its hooks work, and reports whether all do.
 // Unless each is required, a client with no hook is passed over.
 func (s Setup) Check(ctx context.Context, eachRequired bool) (healthy bool) {
@@ -111,7 +123,7 @@ func call(ctx context.Context, dir, command string, payload []byte, plain bool) 
 	defer launcher.Close()
 	var stdout bytes.Buffer
 	exit, err := launcher.Run(ctx, proc.Command{
-		Args: []string{"sh", "-c", command}, Dir: dir, Env: []string{"GUTCHECK_HOOK"}, Limit: time.Minute,
+		Args: asClientRuns(command), Dir: dir, Env: []string{"GUTCHECK_HOOK"}, Limit: time.Minute,
 		Stdin: bytes.NewReader(payload), Stdout: &stdout,
 	})
 	output := strings.TrimSpace(stdout.String())

@@ -2,7 +2,6 @@ package install
 
 import (
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"strings"
@@ -25,21 +24,4 @@ func OffSwitch(repo git.Repo) string {
 			return ""
 		}
 	}
-}
-
-// Program returns the word that calls this gutcheck: its bare name if PATH leads to it, which suits a file that is
-// shared with other machines, and otherwise its full path.
-func Program() string {
-	const name = "gutcheck"
-	self, err := os.Executable()
-	if err != nil {
-		return name
-	}
-	found, _ := exec.LookPath(name)
-	foundInfo, foundErr := os.Stat(found)
-	selfInfo, selfErr := os.Stat(self)
-	if foundErr == nil && selfErr == nil && os.SameFile(foundInfo, selfInfo) {
-		return name
-	}
-	return filepath.ToSlash(self)
 }

@@ -152,7 +152,7 @@ func (f hookFile) add(timeout time.Duration) {
 			if command != f.commandOf(handler) {
 				f.action(handler).set(f.Layout.CommandKey, hujson.String(command))
 			}
-			if f.Layout.CommandKey == "bash" && !strings.ContainsAny(f.program, `'"`) { // a bare word suits PowerShell too
+			if first, _, _ := strings.Cut(f.program, " "); f.Layout.CommandKey == "bash" && !strings.ContainsAny(first, `'"=`) { // a bare word suits PowerShell too
 				handler.set("powershell", hujson.String(command))
 			}
 			if f.timeoutOf(handler) < timeout {
