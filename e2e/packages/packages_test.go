@@ -67,9 +67,9 @@ func tryUVX(t *testing.T, release string) {
 	user.withUV(release)
 	user.catches("uvx --prerelease=allow " + buildinfo.Package)
 	// The user's own Python comes before the one that uvx brings.
-	user.Write("which.sh", "command -v python3; exit 1")
+	user.Write("which.sh", `[ "$(command -v python3)" = `+proc.Quote(user.path+"/python3")+" ] && echo own Python; exit 1")
 	asked := user.run(proc.Quote("uvx", "--from", only(t, release, "*.whl"), "gutcheck", "--no-self-check", "--test-command", "sh which.sh"))
-	assert.Contains(t, asked.Stderr, filepath.Join(user.path, "python3"))
+	assert.Contains(t, asked.Stderr, "own Python")
 }
 
 func tryArchive(t *testing.T, release string) {
