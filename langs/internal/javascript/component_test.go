@@ -11,7 +11,7 @@ import (
 
 func TestFunctionsOfComponents(t *testing.T) {
 	for _, each := range []struct{ name, content, want string }{
-		{"a.vue", "<template>\n<p @click=\"() => n++\">é {{ a < b }}</p>\n</template>\n<script setup>\nconst total = computed(() => 1)\n</script>", "total:5"},
+		{"a.vue", "<template>\n<p @click=\"() => n++\">é {{ a < b }}</p>\n</template>\n<script setup>\nconst total = computed(() => 1)\nlet stop = () => {}\n</script>", "total:5"},
 		{"a.vue", "<script lang='ts'>export const a = () => 1</script>\n<script setup lang=ts generic=\"T extends Array<string>\">\n(b)\nfunction c(x: T) {}\n</script >", "a:1 c:4"},
 		{"a.vue", "<!--\n<script>function gone() {}</script>\n-->\n<script>\nexport default { methods: { save() {} } }\n</script>\n<docs>\n<script>function shown() {}</script>\n</docs>", "save:5"},
 		{"a.vue", "<script src=\"./a.js\" />\n<style>\np { color: red }\n</style>", ""},

@@ -10,7 +10,14 @@ func onlyDeclares(function *node) bool {
 	if isConstructor(function) {
 		return onlyDeclaresFields(function)
 	}
-	return onlyImports(function) || function.Ancestor("decorator") != nil && (namesType(function) || namesInverseSide(function))
+	return onlyImports(function) || isPlaceholder(function) || function.Ancestor("decorator") != nil && (namesType(function) || namesInverseSide(function))
+}
+
+// isPlaceholder is true of "let stop = () => {}", which holds the place of a function that is assigned later.
+func isPlaceholder(function *node) bool {
+	declarator := outermost(function).Parent
+	return declarator.Is("variable_declarator") && declarator.Parent.Child("let") != nil &&
+		function.Get("body").Is("statement_block") && len(statementsOf(function)) == 0
 }
 
 // onlyImports is true of the function in lazy(() => import('./Page.vue')), and in a table of routes.

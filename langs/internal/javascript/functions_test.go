@@ -42,7 +42,7 @@ func TestRoles(t *testing.T) {
 	for role, paths := range map[source.Role]string{
 		source.Foreign:    "a.py a.json a.html",
 		source.Production: "a.js src/a.tsx bin/a.mjs src/build/plan.ts src/spec/rules.js src/db.config.ts src/latest.js src/test-runner.js",
-		source.TestCode:   "a.test.ts a.spec.jsx a_test.js test.js test/a.js src/__tests__/a.js src/__mocks__/a.js spec/a.js jest.setup.js",
+		source.TestCode:   "a.test.ts a.spec.jsx a_test.js src/a.mock.ts test.js test/a.js src/__tests__/a.js src/__mocks__/a.js spec/a.js jest.setup.js",
 		source.Ignored: "a.d.ts dist/a.js packages/a/build/a.js vendor/a.js a.min.js vite.config.ts .eslintrc.cjs test/fixtures/a.js " +
 			"test/fixtures/a.test.js src/__generated__/a.ts a.stories.tsx",
 	} {

@@ -61,6 +61,8 @@ func TestOldBodiesThatAreRefused(t *testing.T) {
 		"«const n = 1¦»\nfunction f() { return «n¦1» }":                         source.Misfit,
 		"class A { «#n = 1;¦» f() { return «this.#n¦1» } }":                     source.Misfit,
 		"class A { «g() {}¦» f() { return «this.g()¦1» } }":                     source.Misfit,
+		"class A { «g() {}¦» f() { return this.«¦helper.»g() } }":               source.Misfit,
+		"class A extends B { «g() {}¦» f() { return this.g()«¦ + 1» } }":        "",
 		"function g() { «const n = 1;¦» function f() { return «n¦1» } }":        source.Misfit,
 		"«const n = 1¦»\nfunction f() { return «[1].map((n) => n)¦[1].at(0)» }": "",
 	} {

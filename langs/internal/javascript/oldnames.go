@@ -45,14 +45,31 @@ func (o oldBody) findNames() (requires string, imports map[string]string, refusa
 	return requires, imports, refusal
 }
 
-// usesLostMember reports whether the old body uses a member of its class that the file no longer has.
+// usesLostMember reports whether the old body uses a member of its class that today's neither declares nor uses.
 func (o oldBody) usesLostMember() bool {
-	members := o.old.Ancestor("class_body").Kids()
+	then, now := o.old.Ancestor("class_body"), o.function.Ancestor("class_body")
 	return o.old.Has(func(n *node) bool {
-		name := n.Get("property").Text()
-		return n.Get("object").Is("this") && !o.mentions(name) && slices.ContainsFunc(members, func(member *node) bool {
-			return member.Get("name").Text() == name || member.Get("property").Text() == name
-		})
+		name := ownMember(n)
+		return name != "" && declaresMember(then, name) && !declaresMember(now, name) &&
+			!now.Has(func(use *node) bool { return ownMember(use) == name })
+	})
+}
+
+// ownMember returns the x of this.x.
+func ownMember(n *node) string {
+	if !n.Get("object").Is("this") {
+		return ""
+	}
+	return n.Get("property").Text()
+}
+
+// declaresMember counts the fields that a TypeScript constructor declares as its parameters.
+func declaresMember(class *node, name string) bool {
+	return slices.ContainsFunc(class.Kids(), func(member *node) bool {
+		return member.Get("name").Text() == name || member.Get("property").Text() == name ||
+			isFunction(member) && isConstructor(member) && slices.ContainsFunc(parameters(member), func(p *node) bool {
+				return p.Text() == name && p.Parent.Child("accessibility_modifier", "readonly") != nil
+			})
 	})
 }
 

@@ -27,7 +27,7 @@ var (
 		".min", "-min", ".bundle", "-bundle", ".d", ".stories", ".story", ".test-d", ".spec-d", ".bench",
 		".fixture", ".fixtures",
 	}
-	testEndings = []string{".test", "_test", "-test", ".tests", ".spec", ".e2e", ".e2e-spec", ".cy"}
+	testEndings = []string{".test", "_test", "-test", ".tests", ".spec", ".e2e", ".e2e-spec", ".cy", ".mock", ".mocks"}
 	testStem    = compile(`^(tests?|setupTests|(jest|vitest|mocha|test)[.-]setup|test-?([uU]tils|[hH]elpers?))$`)
 	toolStem    = compile(`^(\.|(?i:gulpfile|gruntfile))`)
 	configStem  = compile(`\.(config|conf|workspace)(\.\w+)?$`)
