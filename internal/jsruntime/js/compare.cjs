@@ -63,6 +63,16 @@ function settlement(promise) {
   });
 }
 
+/**
+ * Tells of each look at the working folder, which is the copy's: an outcome that rests on it holds nowhere else.
+ * @type {(global: any, tell: () => void) => () => void}
+ */
+function watchFolder(global, tell) {
+  const real = [...new Set([process, global.process ?? process])].map((each) => [each, each.cwd]);
+  for (const [each, cwd] of real) Reflect.set(each, 'cwd', () => (tell(), cwd.call(each)));
+  return () => real.forEach(([each, cwd]) => Reflect.set(each, 'cwd', cwd));
+}
+
 class Comparer {
   /** The switch that is on, and what was reached, during a call of ours. */
   version = 0;
@@ -137,6 +147,7 @@ class Talk {
     this.copier = copier;
     this.callee = callee;
     this.self = self;
+    this.readFolder = false;
     this.call = comparer.guards[id].call ?? { style: 'unnamed', names: [] };
   }
 
@@ -167,7 +178,9 @@ class Talk {
       /** @type {object[]} */
       const trials = [];
       const [started, used] = [now(), cpuUsage()];
+      const unwatch = watchFolder(this.copier.global, () => (this.readFolder = true));
       if (!(yield* finishes(this.batch(answer, trials, started + answer.ms), answer.ms + HANG_MS))) trials.push({ trouble: ENDLESS });
+      unwatch();
       this.comparer.reached = undefined;
       answer = line.ask({ function: this.id, trials, ms: now() - started, cpu: cpuUsage(used).user / 1000 });
     }
@@ -178,7 +191,9 @@ class Talk {
   *batch({ inputs, rivals }, trials, deadline) {
     for (const input of inputs) {
       try {
-        trials.push(yield* this.trial(input.c ?? [], rivals));
+        this.readFolder = false;
+        const seen = yield* this.trial(input.c ?? [], rivals);
+        trials.push(this.readFolder ? { trouble: 'a call depends on the folder that it runs in' } : seen);
       } catch (error) {
         const message = error instanceof Error ? error.message : '';
         trials.push({ trouble: message === 'too large' ? 'a call gave too much to compare' : message === ENDLESS ? message : '' });

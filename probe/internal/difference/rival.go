@@ -99,7 +99,7 @@ func (r *rival) hear(t *talk, tried candidate, seen attempt) bool {
 	case isRefused(seen.Today) || isRefused(other):
 		r.doubt = "it needs what tests are refused, or more memory than there is"
 	case bytes.Contains(seen.Today, t.contest.place) || bytes.Contains(other, t.contest.place):
-		r.doubt = "its outcome depends on the folder that it runs in"
+		r.doubt = "a call depends on the folder that it runs in"
 	case differs && isNull(other):
 		r.doubt, r.wavered = "a version gave two outcomes for one input", true
 	case differs:

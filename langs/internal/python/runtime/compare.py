@@ -158,11 +158,15 @@ class _Talk:
 
     @contextmanager
     def _in_charge(self) -> Iterator[None]:
-        """Take over the guards, and the timer."""
+        """Take over the guards, the timer and the question for the working folder."""
 
         def stop(*_: object) -> None:
             raise _StoppedError
 
+        def refuse_folder() -> str:
+            raise _StoppedError("a call depends on the folder that it runs in")  # which is the copy's
+
+        getcwd, os.getcwd = os.getcwd, refuse_folder
         guards = {f"__gutcheck_{number}__": (number, guard) for number, guard in RUN.by_id.items()}
         for name, (number, guard) in guards.items():
             setattr(builtins, name, _StandIn(number, getattr(guard, "old_switches", ()), self))
@@ -171,6 +175,7 @@ class _Talk:
         try:
             yield
         finally:
+            os.getcwd = getcwd
             for name, (_, guard) in guards.items():
                 setattr(builtins, name, guard)
             if self._has_timer:

@@ -108,7 +108,7 @@ func (p *page) literals(values []*value.Value) []string {
 // Difference words two outcomes of a call. It returns false if no equality could tell them apart.
 func Difference(setting Setting, call *value.Value, today, other value.Outcome) (result.Difference, bool) {
 	reading, writing := &page{Setting: setting, forReading: true}, &page{Setting: setting}
-	found := result.Difference{Call: shown(reading.dialect().call(call, reading.literals(call.Parts)))}
+	found := result.Difference{Call: reading.dialect().call(call, list.Map(reading.literals(call.Parts), shown))}
 	changed := changedPart(call, today, other)
 	switch {
 	case today.Error != nil || other.Error != nil:
