@@ -124,6 +124,9 @@ def test_raises_nothing():
 def test_crashes(): total("a")
 def test_breaks_a_precondition(): total(0)
 def test_dies(): os._exit(0)
+@pytest.fixture
+def table(): raise KeyError("no table")
+def test_unready(table): pass
 @pytest.mark.parametrize("stamp", [time.time(), "a::b"])
 def test_cases(stamp):
     print("{\"event\": \"done\"}")
@@ -146,12 +149,13 @@ class Parts(unittest.TestCase):
 		"shop.cart.total": trial.Passed, "test_fails": trial.Failed, "test_raises_nothing": trial.Failed, "test_crashes": trial.Crashed,
 		"test_breaks_a_precondition": trial.Crashed, "test_dies": trial.Unfinished, "test_cases[1]": trial.Passed,
 		"test_cases[2]": trial.Passed, "test_unexpected_pass": trial.Skipped, "TestDerived::test_inherited": trial.Passed,
-		"Parts::test_subtests": trial.Failed,
+		"Parts::test_subtests": trial.Failed, "test_unready": trial.Crashed,
 	}, statuses(tests))
 	assert.Contains(t, tests["test_fails"].Message, "assert 2 == 3")
 	assert.Contains(t, tests["test_crashes"].Message, "shop/cart.py:7: in total")
 	assert.True(t, tests["test_crashes"].Hits[1].Threw)
-	assert.Equal(t, 12, tests["test_cases[2]"].Line)
+	assert.Regexp(t, `^KeyError: 'no table'`, tests["test_unready"].Message)
+	assert.Equal(t, 15, tests["test_cases[2]"].Line)
 	assert.Equal(t, "test_cases[a::b]", tests["test_cases[2]"].Name)
 	assert.Equal(t, "base.py", tests["TestDerived::test_inherited"].DeclaredIn)
 	assert.Contains(t, result.Broken["test_syntax.py"], "SyntaxError")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import traceback
 from typing import Any
 
 import pytest
@@ -25,10 +26,11 @@ class Reports(Outcome):
     """The outcome of one test's reports."""
 
     _error_status = "failed"
+    _error: BaseException | None = None
 
     def raised(self, error: BaseException, guarded: set[str]) -> None:
         """Note the exception that the next report is about."""
-        self._error_status = status_of(error, guarded)
+        self._error, self._error_status = error, status_of(error, guarded)
 
     def add(self, report: Any) -> None:
         """Take a report into account."""
@@ -37,4 +39,9 @@ class Reports(Outcome):
                 self.note("skipped", skip_reason(report))
         elif not report.passed:  # plugins that retry have outcomes of their own
             message = report.longreprtext[-2 * MAX_MESSAGE :]
+            in_fixture = getattr(report, "when", "call") != "call"
+            if in_fixture and self._error is not None and not isinstance(self._error, pytest.FixtureLookupError):
+                # pytest's own text begins with its frames, and a report may show the first line alone.
+                text = "".join(traceback.format_exception_only(type(self._error), self._error)).strip()
+                message = with_places(text, self._error)
             self.note("skipped" if message.startswith("[XPASS") else self._error_status, message)
