@@ -123,6 +123,11 @@ func (u turn) stopIn(ctx context.Context, repo git.Repo, places places) (a answe
 
 // judge answers a stop, and notes it in the task.
 func (u turn) judge(ctx context.Context, t *task.Task) (answer, error) {
+	repo := t.Repo
+	inputs := sync.OnceValue(func() string { return task.Inputs(ctx, repo) })
+	if t.Stops.Inputs != "" && t.Stops.Inputs != noInputs && !u.event.Paused {
+		go inputs() // while git looks
+	}
 	survey, err := t.Survey(ctx)
 	if err != nil {
 		return answer{}, err
@@ -131,8 +136,6 @@ func (u turn) judge(ctx context.Context, t *task.Task) (answer, error) {
 	if u.event.Paused {
 		return paused(t, stop), nil
 	}
-	repo := t.Repo
-	inputs := sync.OnceValue(func() string { return task.Inputs(ctx, repo) })
 	if a, known := quickAnswer(t, stop, inputs); known {
 		return a, nil
 	}
