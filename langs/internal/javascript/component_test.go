@@ -7,6 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"gutcheck/internal/source"
 )
 
 func TestFunctionsOfComponents(t *testing.T) {
@@ -32,5 +34,18 @@ func TestFunctionsOfComponents(t *testing.T) {
 			assert.Equal(t, each.want, strings.Join(rows, " "), content)
 			assert.False(t, file.Damaged, content)
 		}
+	}
+}
+
+func TestAHandlerThatOnlyCancelsReturnsNothing(t *testing.T) {
+	for content, want := range map[string]source.Returns{
+		"const onDrop = (event: DragEvent) => { if (!ok) return false; move() }":         source.ReturnsNothing,
+		"function onSubmit(e) { e.preventDefault(); save(); return false }":              source.ReturnsNothing,
+		"const isEnter = (e: KeyboardEvent) => { if (e.key) return true; return false }": source.ReturnsValue,
+		"function check(a) { if (!a) return false }":                                     source.ReturnsValue,
+	} {
+		file, err := Language{}.Parse(nil, "a.ts", []byte(content))
+		require.NoError(t, err)
+		assert.Equal(t, want, file.Functions[0].Returns, content)
 	}
 }

@@ -2,6 +2,7 @@ package javascript
 
 import (
 	"slices"
+	"strings"
 
 	"gutcheck/langs/internal/convention"
 )
@@ -90,4 +91,15 @@ func returnsToLeave(function *node) bool {
 		}
 		return !isNothing(value) && (!isCall || !slices.ContainsFunc(through, func(each *node) bool { return each.Text() == root.Text() }))
 	})
+}
+
+// returnsToCancel reports whether the handler of a DOM event has no result but a "return false" beside preventDefault.
+func returnsToCancel(function *node) bool {
+	event := at(parameters(function), 0)
+	if event == nil || function.Get("return_type") != nil {
+		return false
+	}
+	handlesEvent := strings.HasSuffix(event.Parent.Get("type").Text(), "Event") || strings.Contains(function.Text(), event.Text()+".preventDefault()")
+	return handlesEvent && function.Get("body").Is("statement_block") &&
+		!slices.ContainsFunc(returned(function), func(value *node) bool { return !isNothing(value) && !bare(value).Is("false") })
 }

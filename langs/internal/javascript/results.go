@@ -25,7 +25,7 @@ func (m *module) resultOf(function *node) result {
 	kind := declared.settled().kind()
 	switch {
 	case r.isGenerator:
-	case kind == "undefined", isConstructor(function), function.Child("set") != nil, returnsToLeave(function),
+	case kind == "undefined", isConstructor(function), function.Child("set") != nil, returnsToLeave(function), returnsToCancel(function),
 		!declared.settled().isKnown() && !hasValue && !isNullable:
 		r.returns = source.ReturnsNothing
 		if throws(function) {
