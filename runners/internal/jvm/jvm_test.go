@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -25,6 +26,12 @@ func treeOf(t *testing.T, files map[string]string) *source.Tree {
 	return source.NewTree(root, paths)
 }
 
+func needUnix(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("lays out a Unix machine")
+	}
+}
+
 func TestDetect(t *testing.T) {
 	tree := treeOf(t, map[string]string{
 		"shop/pom.xml": "<module>core</module><module>../lib/pom.xml</module><!-- <module>demo</module> -->", "shop/core/pom.xml": "",
@@ -38,6 +45,7 @@ func TestDetect(t *testing.T) {
 }
 
 func TestLocate(t *testing.T) {
+	needUnix(t)
 	tree := treeOf(t, map[string]string{
 		"jdk/bin/java": "", "bare/pom.xml": "",
 		"wrapped/gradlew": "script", "wrapped/gradle/wrapper/gradle-wrapper.properties": "distributionUrl=gradle-8.5-bin.zip\n",
@@ -59,6 +67,7 @@ func TestLocate(t *testing.T) {
 }
 
 func TestPlantedProjectsUseWhatTheMachineHas(t *testing.T) {
+	needUnix(t)
 	home := treeOf(t, map[string]string{
 		".m2/repository/junit/junit/4.12/junit-4.12.jar":                                               "",
 		".m2/repository/org/apache/maven/plugins/maven-compiler-plugin/3.8.1/plugin.jar":               "",
