@@ -49,6 +49,18 @@ function nextFile() {
 }
 
 /**
+ * Bun reads from a function's own source which of Vitest's fixtures it takes.
+ * @param {Function} original
+ * @param {(...args: any[]) => any} replacement
+ */
+function withFixturesOf(original, replacement) {
+  const names = /^[^(]*\(\s*\{([^}]*)\}/.exec(String(original))?.[1].match(/(?<=^\s*|,\s*)[\w$]+/g) ?? [];
+  const pattern = names.map((name, index) => `${name}: _${index}`).join(', ');
+  const source = `return function (${pattern && `{ ${pattern} }`}) { return run.apply(this, arguments); }`;
+  return Object.defineProperty(new Function('run', source)(replacement), 'length', { value: original.length });
+}
+
+/**
  * @param {Declaration} declaration
  * @param {boolean} passesDone
  */
@@ -61,7 +73,7 @@ function declareTest({ title, skip, only, body, given, register }, passesDone) {
     }
     for (let around = /** @type {Suite | undefined} */ (suite); around; around = around.parent) around.attempts.push(attempt);
     register(lockstep.herald(attempt, only || suite.only));
-    register(lockstep.during(body, passesDone ? given : undefined));
+    register(passesDone ? lockstep.during(body, given) : withFixturesOf(body, lockstep.during(body)));
   }
 }
 
@@ -91,7 +103,8 @@ function wrapHooks(api, passesDone) {
     api[name] = (/** @type {(...args: any[]) => any} */ body, /** @type {unknown[]} */ ...rest) => {
       const attempts = name === 'beforeAll' ? suite.attempts : [];
       const wrapped = () => (name.endsWith('Each') ? lockstep?.during(body, passesDone ? 0 : undefined) : lockstep?.between(body, attempts)) ?? body;
-      if (!suite.skip) native(disguisedAs(body, (...args) => wrapped()(...args)), ...rest);
+      const hook = disguisedAs(body, (...args) => wrapped()(...args));
+      if (!suite.skip) native(passesDone ? hook : withFixturesOf(body, hook), ...rest);
     };
   }
 }
