@@ -115,7 +115,7 @@ func screenings(tests []*evidence.Cover, mutants []*evidence.Mutant) requests {
 	var wanted requests
 	var cost time.Duration
 	for i, c := range tests[:min(len(tests), screenedTests)] {
-		if cost += c.Duration; i == 0 || cost < screeningTime {
+		if cost += c.Duration * time.Duration(1+len(mutants)); i == 0 || cost < screeningTime {
 			wanted = append(wanted, rerun(evidence.Screening, c, mutants, 1))
 		}
 	}
