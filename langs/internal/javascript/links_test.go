@@ -17,7 +17,10 @@ const linkedProject = `
 -- config/base.json --
 {"compilerOptions": {"paths": {"@/*": ["../src/*"]}}} // shared
 -- deno.jsonc --
-{"imports": {"$cart": "./src/cart.ts", "@std/fs": "jsr:@std/fs@1"}}
+{"imports": {"$cart": "./src/cart.ts", "@std/fs": "jsr:@std/fs@1", "@shop/tax": "jsr:@shop/tax"}}
+-- packages/tax/deno.json --
+{"name": "@shop/tax", "exports": {"./vat": "./vat.ts"}}
+-- packages/tax/vat.ts --
 -- src/cart.ts --
 -- src/db/users.js --
 -- src/tax/index.tsx --
@@ -66,6 +69,7 @@ func TestLinks(t *testing.T) {
 		"import(`${dir}/a.js`)":                                  "[] true",
 		"toast(`Removed from \"${name}\"`) // from 'idle'":       "[] false",
 		"import * as a from 'built'":                             "[] true",
+		"import '@shop/tax/vat'":                                 "[packages/tax/vat.ts] false",
 		"require(name)":                                          "[] true",
 	} {
 		links := linksOf(t, content)

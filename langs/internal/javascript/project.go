@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -12,7 +13,9 @@ import (
 	"gutcheck/internal/source"
 )
 
-// manifest is a package.json.
+var manifestNames = []string{"package.json", "deno.json", "deno.jsonc"}
+
+// manifest is a package.json, or else a deno.json.
 type manifest struct {
 	dir                           string
 	Name, Main                    string
@@ -37,10 +40,11 @@ func readJSON(tree *source.Tree, name string, into any) {
 }
 
 func readPackage(tree *source.Tree, dir string) *manifest {
-	name := path.Join(dir, "package.json")
-	if !tree.Has(name) {
+	at := slices.IndexFunc(manifestNames, func(name string) bool { return tree.Has(path.Join(dir, name)) })
+	if at < 0 {
 		return nil
 	}
+	name := path.Join(dir, manifestNames[at])
 	return source.Cached(tree, manifestKey{dir}, func() *manifest {
 		read := &manifest{dir: dir}
 		readJSON(tree, name, read)
@@ -62,7 +66,7 @@ func nearestPackage(tree *source.Tree, dir string) *manifest {
 func workspaces(tree *source.Tree) map[string]*manifest {
 	return source.Cached(tree, workspacesKey{}, func() map[string]*manifest {
 		byName := map[string]*manifest{}
-		for _, name := range tree.Named("package.json") {
+		for _, name := range tree.Named(manifestNames...) {
 			dir := path.Dir(name)
 			if read := readPackage(tree, dir); read.Name != "" && (Language{}).Role(path.Join(dir, "index.js")) != source.Ignored {
 				byName[read.Name] = read

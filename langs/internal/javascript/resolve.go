@@ -28,9 +28,9 @@ func resolve(tree *source.Tree, from, specifier string) (target string, isKnown 
 	dir := path.Dir(from)
 	var candidates []string
 	switch mapped := throughImportMap(tree, dir, specifier); {
-	case isRemoteModule(specifier) || isRemoteModule(mapped):
+	case isRemoteModule(specifier) || isRemoteModule(mapped) && workspaceCandidates(tree, specifier) == nil:
 		return "", true
-	case mapped != "":
+	case mapped != "" && !isRemoteModule(mapped):
 		candidates = []string{mapped}
 	case specifier == "." || specifier == ".." || strings.HasPrefix(specifier, "./") || strings.HasPrefix(specifier, "../"):
 		candidates = []string{path.Join(dir, specifier)}
