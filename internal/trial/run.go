@@ -28,7 +28,8 @@ type Run struct {
 	Usual map[string]time.Duration
 	// Fresh demands a new runner process, with nothing kept warm.
 	Fresh bool
-	// Reuse allows a worker that has run other files, if the project's own modules are loaded anew.
+	// Reuse allows a worker that has run other files, if the project's own modules are loaded anew. With no
+	// mutant, a file that fails there is run again in a new one.
 	Reuse bool
 	// Alone promises that nothing else runs in the copy, so the run may be published as "current".
 	Alone bool

@@ -25,6 +25,11 @@ func (c *Catalog) Loads(path string) (files map[string]bool, open bool) {
 	return c.loadsUntil(path, "")
 }
 
+// LoadsDirectly reports whether path itself names the file that it loads.
+func (c *Catalog) LoadsDirectly(path, wanted string) bool {
+	return slices.Contains(c.links(path).Files, wanted)
+}
+
 // LinksAreExact reports whether a file can reach only what it loads, unless it is open.
 func (c *Catalog) LinksAreExact(path string) bool { return c.links(path).Exact }
 

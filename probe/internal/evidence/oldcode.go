@@ -87,13 +87,15 @@ func (t *Test) OldCode() []*Cover {
 	return append(wanted, list.Filter(bodies, func(c *Cover) bool { return c.Target.Rebuilt() })...)
 }
 
-// needsNewFile reports whether a sound test calls a function of a file that the base lacks, and so cannot run there.
+// needsNewFile reports whether the test cannot run on the base, which lacks a file that it uses. One that may be
+// accused is tried there all the same.
 func (t *Test) needsNewFile() bool {
-	caught, _ := t.Catch()
-	return caught != nil && slices.ContainsFunc(t.covers, func(c *Cover) bool {
-		return c.Target.Role == plan.Changed && t.File.log.Plan.Before[c.Target.Document.Path] == nil && c.Oracle().CallsIt &&
-			t.File.log.Plan.IsNewName(c.Target.Function.Name)
-	})
+	p := t.File.log.Plan
+	callsNew := func(c *Cover) bool {
+		return c.Target.Role == plan.Changed && p.Before[c.Target.Document.Path] == nil && c.Oracle().CallsIt && p.IsNewName(c.Target.Function.Name)
+	}
+	looksEmpty := func(c *Cover) bool { return c.Target.IsFunction() && (c.Oracle().Shape != "" || c.ranNoAssertion()) }
+	return !slices.ContainsFunc(t.covers, looksEmpty) && (p.ImportsNewFile(t.File.File) || slices.ContainsFunc(t.covers, callsNew))
 }
 
 // hasResult reports whether a run under old code has said all that it will.

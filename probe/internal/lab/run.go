@@ -145,7 +145,7 @@ func (l *Lab) runFiles(ctx context.Context, request evidence.Request, alone bool
 	}
 	run := request.Run
 	run.Files, run.Alone = slices.Compact(slices.Sorted(slices.Values(slices.Concat(request.After, request.Files)))), alone
-	run.Reuse = request.Kind == evidence.Mutated && !request.Careful && !run.Fresh
+	run.Reuse = run.Reuse && !run.Fresh
 	started := time.Now()
 	result, err := l.jail.Run(ctx, l.projects[request.Project].session, run)
 	_, isBuild := errors.AsType[*trial.BuildError](err)

@@ -27,9 +27,10 @@ const (
 
 // searches remembers what was read of the test files, since the same questions come again after every run.
 type searches struct {
-	nearest map[string][]string
-	walks   map[walkKey]*walk
-	loads   map[string]loads
+	nearest    map[string][]string
+	walks      map[walkKey]*walk
+	loads      map[string]loads
+	importsNew map[string]bool
 }
 
 type walkKey struct {

@@ -148,6 +148,16 @@ func outsideFunctions(document *catalog.Document) []string {
 	return lines
 }
 
+// ImportsNewFile reports whether a test file itself imports, by name, production code that the base lacks.
+func (p *Plan) ImportsNewFile(file string) bool {
+	return list.Remembered(&p.searches.importsNew, file, func() bool {
+		return !p.Catalog.LinksAreExact(file) && slices.ContainsFunc(p.Documents, func(d *catalog.Document) bool {
+			return d.Role == source.Production && p.Before[d.Path] == nil && len(d.Functions) > 0 && p.Catalog.LoadsDirectly(file, d.Path) &&
+				bytes.Contains(p.Catalog.Tree.Read(file), []byte(baseName(d.Path)))
+		})
+	})
+}
+
 // IsNewName reports whether today's changed production files have a word that the base's versions lack.
 func (p *Plan) IsNewName(name string) bool { before, today := p.whoHas(name); return today && !before }
 

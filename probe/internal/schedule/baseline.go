@@ -50,7 +50,11 @@ func (s scheduler) widen(targets []*evidence.Target, search func(*evidence.Targe
 	if len(unopened) > 0 {
 		return open(unopened)
 	}
-	return s.baseline(units)
+	wanted := s.baseline(units)
+	for i := range wanted {
+		wanted[i].Run.Reuse = true
+	}
+	return wanted
 }
 
 // baselineOfTheRest runs every test that might reach the targets of which more than a proof is wanted, and one file

@@ -37,7 +37,7 @@ func (s scheduler) under(m *evidence.Mutant, units []evidence.Unit, depth eviden
 		like.Rebuilt, like.Careful = true, true
 		return s.byProject(like, units)
 	}
-	like.Run.Usual = s.slowTests(units)
+	like.Run.Reuse, like.Run.Usual = true, s.slowTests(units)
 	like.Run.Mutant, like.Run.Samples = switchFor(m), map[string]json.RawMessage{}
 	for _, c := range m.Target.Covering() {
 		if c.Seen.Present && len(c.Seen.Sample) > 0 && slices.Contains(units, c.File.Unit) {
@@ -67,7 +67,7 @@ func (s scheduler) settleDoubts() requests {
 		for _, m := range t.Mutants() {
 			for _, doubted := range m.Doubted() {
 				again := doubted.Request
-				if again.Careful = true; doubted.Result.TimedOut && t.IsFunction() {
+				if again.Careful, again.Run.Reuse = true, false; doubted.Result.TimedOut && t.IsFunction() {
 					again.Run.Limit *= 2
 				}
 				wanted = append(wanted, again)
@@ -98,11 +98,13 @@ func (s scheduler) nextRepeat(l lead) requests {
 	tests = list.Filter(tests, func(c *evidence.Cover) bool { return c.File == file })
 	if slices.ContainsFunc(tests, func(c *evidence.Cover) bool { return m.Under(c).WantsControl() }) {
 		control := evidence.Request{Kind: evidence.Control, Mutants: []plan.Mutant{m.ID()}, Careful: true, Rebuilt: m.Target.Rebuilt()}
+		control.Run.Reuse = !control.Rebuilt
 		return s.byProject(control, []evidence.Unit{file.Unit})
 	}
 	depth := slices.Max(list.Map(tests, func(c *evidence.Cover) evidence.Depth { return m.Under(c).Depth }))
 	again := s.under(m, []evidence.Unit{file.Unit}, depth)
-	again[0].Careful = true
+	// One of the reds comes from a new worker, so that none is the doing of what an earlier file left behind.
+	again[0].Careful, again[0].Run.Reuse = true, again[0].Run.Reuse && list.Every(tests, func(c *evidence.Cover) bool { return m.Under(c).Controlled() })
 	again[0].Leads = list.Map(tests, func(c *evidence.Cover) evidence.Lead { return evidence.Lead{Test: c.ID, Reds: m.RedsNeeded(c)} })
 	return again
 }

@@ -2,14 +2,10 @@ package node
 
 import (
 	"context"
-	"slices"
 
 	"gutcheck/internal/trial"
 	"gutcheck/runners/internal/host"
 )
-
-// mostSpoilt is how often a reused worker may fail a file. Once may be a mutant's doing.
-const mostSpoilt = 2
 
 // Abilities implements trial.Session.
 func (s *session) Abilities() trial.Abilities { return trial.Abilities{Built: s.built, Rerun: s.Rerun} }
@@ -45,10 +41,6 @@ func (s *session) Rerun(ctx context.Context, reruns []trial.Rerun) ([][]trial.Ou
 		outcomes[positions[i]] = own
 	}
 	return outcomes, err
-}
-
-func (s *session) mayReuse(files []string) bool {
-	return !slices.ContainsFunc(files, func(file string) bool { return s.spoilt[file] >= mostSpoilt })
 }
 
 func (s *session) rerun(ctx context.Context, reruns []trial.Rerun, reuse bool) (outcomes [][]trial.Outcome, reused bool, err error) {

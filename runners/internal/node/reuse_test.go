@@ -72,6 +72,9 @@ func TestVitestReusesItsLastWorker(t *testing.T) {
 
 	assert.Equal(t, "passed", rerun(run("once.test.js", false).Tests[0], control), "a new worker takes over")
 
+	assert.Equal(t, 3, run("once.test.js", true).Tests[0].Line, "so it does for a whole file")
+	assert.Positive(t, run("clean.test.js", true).Tests[0].Line)
+
 	run("holds.test.js", false)
 	assert.False(t, run("holds.test.js", true).Reused)
 

@@ -14,8 +14,7 @@ import (
 // maxRestarts is how often a file is started again without a test that ended its process.
 const maxRestarts = 3
 
-// Run implements trial.Session.
-func (s *session) Run(ctx context.Context, run trial.Run) (trial.Result, error) {
+func (s *session) runOnce(ctx context.Context, run trial.Run) (trial.Result, error) {
 	owners, err := s.list(ctx)
 	if err != nil {
 		return trial.Result{}, err
@@ -25,7 +24,6 @@ func (s *session) Run(ctx context.Context, run trial.Run) (trial.Result, error) 
 		return trial.Result{}, err
 	}
 	defer folder.Close()
-	run.Reuse = run.Reuse && s.mayReuse(run.Files)
 	var all host.Transcripts
 	for _, each := range s.suites {
 		seen, err := each.run(ctx, run, each.batches(run.Files, owners), folder.Path)

@@ -38,6 +38,8 @@ type session struct {
 	owners  map[string]*suite
 	// spoilt counts, by test file, the controls that failed in a reused worker.
 	spoilt map[string]int
+	// reusedFiles counts those that were run in one with no mutant.
+	reusedFiles int
 }
 
 // Start implements trial.Runner.

@@ -4,7 +4,7 @@
 const { fstatSync, readdirSync } = require('node:fs');
 const { flushCompileCache } = /** @type {any} */ (require('node:module'));
 const { clearTimeout } = require('node:timers');
-const { isOwnDescriptor } = require('./job.cjs');
+const { currentJob, isOwnDescriptor } = require('./job.cjs');
 const { liveTimers } = require('./pending.cjs');
 const { Desk } = require('./vitest-desk.cjs');
 const { keepDependencyHooks, rememberGlobals } = require('./vitest-reset.cjs');
@@ -87,7 +87,8 @@ class Stay {
     for (const { handle } of liveTimers()) clearTimeout(handle);
     const next = this.#desk.awaitOrder(saveCompiled);
     if (!next) return;
-    this.config.includeTaskLocation = false;
+    const { reruns, mutant } = currentJob();
+    this.config.includeTaskLocation = !reruns && !mutant.guard;
     files.push(typeof files[0] === 'string' ? next : { filepath: next });
   }
 
