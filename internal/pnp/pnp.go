@@ -34,7 +34,7 @@ func Real(home, location string) string {
 }
 
 // Move rewrites a map of the folder from for the folder to, so that the packages which stay are still found.
-func Move(content []byte, from, to string, stays func(real string) bool) []byte {
+func Move(content []byte, from, to string, stays func(onDisk string) bool) []byte {
 	return locationField.ReplaceAllFunc(content, func(field []byte) []byte {
 		parts := locationField.FindSubmatch(field)
 		location := string(parts[2])

@@ -21,7 +21,7 @@ const script = `const RAW_RUNTIME_STATE =
 
 func TestAMovedMapLeadsToTheSamePackages(t *testing.T) {
 	for _, text := range []string{script, strings.ReplaceAll(script, "\n", "\r\n")} {
-		moved := pnp.Read(pnp.Move([]byte(text), "/home/ada/shop", "/tmp/copies/1/shop", func(real string) bool { return strings.Contains(real, "cache") }))
+		moved := pnp.Read(pnp.Move([]byte(text), "/home/ada/shop", "/tmp/copies/1/shop", func(onDisk string) bool { return strings.Contains(onDisk, "cache") }))
 		assert.Equal(t, "../../../../home/ada/.yarn/cache/a.zip/node_modules/a/", moved.Dependency("app", "a"))
 		assert.Equal(t, "./.yarn/__virtual__/b-9/5/home/ada/.yarn/cache/b.zip/node_modules/b/", moved.Dependency("app", "alias"))
 		assert.Equal(t, "./app/", moved[[2]any{"app", "workspace:app"}].Location)

@@ -56,8 +56,8 @@ func (l *Listing) bringIn(outer node, up string, isFolderByPath map[string]bool)
 // withMovedPackageMaps adds to an overlay Yarn's maps of packages, whose paths to its global cache are relative.
 func (c *Copy) withMovedPackageMaps(overlay map[string][]byte) map[string][]byte {
 	tree, moved := c.listing.Tree, map[string][]byte{}
-	isOutside := func(real string) bool {
-		relative, err := filepath.Rel(tree.Root, real)
+	isOutside := func(onDisk string) bool {
+		relative, err := filepath.Rel(tree.Root, onDisk)
 		return err != nil || !filepath.IsLocal(relative)
 	}
 	for _, e := range c.listing.entries {

@@ -78,7 +78,7 @@ func (p plugged) plant(project map[string][]byte) map[string][]byte {
 	}
 	// Wherever it is planted, this many steps up reach the top. The copy then makes the paths exact.
 	deep := filepath.VolumeName(p.home) + strings.Repeat(string(filepath.Separator)+"_", 64)
-	isInstalled := func(real string) bool { return strings.Contains(filepath.ToSlash(real), "/node_modules/") }
+	isInstalled := func(onDisk string) bool { return strings.Contains(filepath.ToSlash(onDisk), "/node_modules/") }
 	for _, name := range []string{pnp.Script, pnp.Data, pnp.Loader} {
 		if content, err := os.ReadFile(filepath.Join(p.home, name)); err == nil {
 			planted[name] = pnp.Move(content, p.home, deep, isInstalled)
