@@ -32,7 +32,7 @@ func TestDoctorShowsWhatWorksAndNamesTheFixes(t *testing.T) {
 	assert.Regexp(t, `✗ language +java: 0 source and 1 test files, and no runner was found\n +Set runner .* maven, gradle`, ill.Stdout)
 	assert.Regexp(t, `(?s)✗ hooks.*\.gutcheck-off turns the hooks off: delete it.*3 things to fix`, ill.Stdout)
 
-	repo.Write("gutcheck.toml", "sinse = 'main'")
+	repo.Write("gutcheck.toml", "sincee = 'main'")
 	assert.Regexp(t, `✗ settings .*did you mean "since"`, repo.Gutcheck("doctor").Stdout)
 	repo.Env = append(repo.Env, "PATH="+t.TempDir())
 	assert.Regexp(t, `✗ git .*install git 2\.31`, repo.Gutcheck("doctor").Stdout)

@@ -24,6 +24,11 @@ func (f *File) anyRed(matters func(*Test) bool) bool {
 	return slices.ContainsFunc(f.Tests, func(t *Test) bool { return t.Status.Red() && matters(t) })
 }
 
+// failsInSetUp reports whether every test of the file threw before it ran any guarded code.
+func (f *File) failsInSetUp() bool {
+	return len(f.Tests) > 0 && !slices.ContainsFunc(f.Tests, func(t *Test) bool { return t.Status != trial.Crashed || len(t.Hits) > 0 })
+}
+
 // WantsRetry reports whether a file's failures deserve another baseline run: a test may pass only after others, or
 // fail at random, and a refusal in a run of several files may be another file's.
 func (l *Log) WantsRetry(f *File) bool {

@@ -104,6 +104,8 @@ func (m *Mutant) noteTest(e *Entry, test *Test, outcome trial.Outcome, anyHit tr
 		run.redsNeeded, run.mayWaver = e.Leads[i].Reds, test.failedOnce || (t.IsFunction() && t.coverOf[test].Oracle().Shape != "")
 	}
 	o := m.observation(test)
+	// Each run on the base starts the runner anew, and proves no function.
+	o.brief = t.Role == plan.Base && len(t.log.Plan.Functions) > 0 && !test.wavered && test.looksSound()
 	o.noteRun(run)
 	if o.red() && t.coverOf[test] == nil && t.takesStrays() {
 		t.join(&Cover{Test: test, Shared: true, stray: true})

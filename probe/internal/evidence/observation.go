@@ -6,8 +6,9 @@ import (
 	"gutcheck/internal/trial"
 )
 
-// How many reds in whole files it takes to believe one. Each from the third on follows a control.
+// How many reds in whole files it takes to believe one. The last, and each from the third on, follows a control.
 const (
+	leastReds    = 2
 	usualReds    = 3
 	waveringReds = 6
 	// mostHopefulReds bounds the runs that wait for a green from a test whose control failed.
@@ -36,6 +37,8 @@ type Observation struct {
 	// reds counts those in a row in whole files, and last is the latest step in repeating them.
 	reds int
 	last step
+	// brief is set when the least reds will do.
+	brief bool
 	// controlFailed is set when one between its reds did, and failsByItself when any run of its with no mutant did.
 	controlFailed, failsByItself bool
 }
@@ -56,13 +59,16 @@ func (o *Observation) green(least Depth) bool {
 
 // WantsControl reports whether the next step in repeating a red is a run with no mutant.
 func (o *Observation) WantsControl() bool {
-	return o.last == redAlone && o.reds >= 2 && !o.controlFailed
+	return o.last == redAlone && (o.reds >= 2 || o.brief) && !o.controlFailed
 }
 
 // RedsNeeded is how often a test must fail in whole files, so that one that fails at random does not pass for a catch.
 func (m *Mutant) RedsNeeded(c *Cover) int {
 	if (c.wavered || c.failedOnce || (c.stray && m.Target.Switched())) && !signature.MatchString(m.Under(c).Message) {
 		return waveringReds
+	}
+	if m.Under(c).brief {
+		return leastReds
 	}
 	return usualReds
 }

@@ -94,8 +94,7 @@ func (t *Test) needsNewFile() bool {
 	callsNew := func(c *Cover) bool {
 		return c.Target.Role == plan.Changed && p.Before[c.Target.Document.Path] == nil && c.Oracle().CallsIt && p.IsNewName(c.Target.Function.Name)
 	}
-	looksEmpty := func(c *Cover) bool { return c.Target.IsFunction() && (c.Oracle().Shape != "" || c.ranNoAssertion()) }
-	return !slices.ContainsFunc(t.covers, looksEmpty) && (p.ImportsNewFile(t.File.File) || slices.ContainsFunc(t.covers, callsNew))
+	return t.looksSound() && (p.ImportsNewFile(t.File.File) || slices.ContainsFunc(t.covers, callsNew))
 }
 
 // hasResult reports whether a run under old code has said all that it will.

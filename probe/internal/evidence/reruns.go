@@ -19,7 +19,7 @@ const (
 // Rounds is how often each of some values must fail a test in a rerun, so that one that fails at random does not
 // pass for a catch. Where reruns are slow it is the least that a proof takes.
 func (c *Cover) Rounds(values int) int {
-	const leastReds, oldCodeReds, reds, loneReds = 2, 3, 4, 6
+	const oldCodeReds, reds, loneReds = 3, 4, 6
 	switch {
 	case c.Duration > slowTest, c.onlyAddsItself():
 		return max(1, leastReds/values)
@@ -36,8 +36,12 @@ func (c *Cover) Rounds(values int) int {
 // onlyAddsItself reports whether other tests have settled the target, and this one looks sound. A chance red could
 // then neither prove a function nor clear a hollow test.
 func (c *Cover) onlyAddsItself() bool {
-	looksEmpty := func(other *Cover) bool { return other.Target.IsFunction() && other.Shape() != "" }
-	return len(c.Target.Open()) == 0 && !c.failedOnce && !slices.ContainsFunc(c.covers, looksEmpty)
+	return len(c.Target.Open()) == 0 && c.looksSound()
+}
+
+func (t *Test) looksSound() bool {
+	looksEmpty := func(c *Cover) bool { return c.Target.IsFunction() && (c.Oracle().Shape != "" || c.ranNoAssertion()) }
+	return !t.failedOnce && !slices.ContainsFunc(t.covers, looksEmpty)
 }
 
 // noteRerun records a rerun. A red is steady only if every control passed and it came each time.

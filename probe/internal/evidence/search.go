@@ -159,6 +159,8 @@ func (t *Target) Obstacle() Obstacle {
 		switch {
 		case file != nil && len(file.Refused) > 0 && t.log.Project(u.Project).RunsEverything:
 			return needsAccess(p, file)
+		case file != nil && len(file.Refused) == 0 && file.failsInSetUp() && len(t.covering) == 0 && (p.IsChangedFile(u.File) || p.Names(u.File, t.Definition)):
+			return Obstacle{Reason: result.ReasonFailing, Detail: p.Shown(u.File) + " may test it, but all its tests fail first: " + text.FirstLine(file.Tests[0].Message)}
 		case file == nil || (file.Broken == "" && len(file.Refused) == 0) || (!p.IsChangedFile(u.File) && !p.Names(u.File, t.Definition)):
 		case len(file.Refused) > 0:
 			return needsAccess(p, file)

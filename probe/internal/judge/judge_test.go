@@ -233,3 +233,10 @@ func TestAFocusOnATestExplainsWhatItCalls(t *testing.T) {
 	assert.NotNil(t, target.Mutants()[0].Under(target.Covering()[0]))
 	assert.Empty(t, verdicts.Failures)
 }
+
+func TestAFunctionWhoseTestsAllFailFirstIsNotCalledUntested(t *testing.T) {
+	crashes := under{"": trial.Crashed, "unguarded": trial.Crashed}
+	verdict := probe(t, project{Tests: []test{{Name: "needs a database", Body: exact, Under: crashes}}}).Functions[0]
+	assert.Equal(t, result.Unverifiable, verdict.Status)
+	assert.Equal(t, result.ReasonFailing, verdict.Reason)
+}

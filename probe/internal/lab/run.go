@@ -64,7 +64,8 @@ func (l *Lab) together(requests []evidence.Request) [][]evidence.Request {
 	switch first := requests[0]; {
 	case first.Kind == evidence.Rerun:
 		return list.Group(requests, func(r evidence.Request) int { return r.Project })
-	case first.Kind == evidence.Mutated && !first.Careful && l.jobs() > 1 && l.plan.Settings.TestCommand == "":
+	case first.Kind == evidence.Mutated && !first.Careful && l.jobs() > 1 && l.plan.Settings.TestCommand == "" &&
+		len(l.settings.Access.Connect) == 0: // runs side by side would share that server's data
 		return [][]evidence.Request{requests}
 	}
 	return slices.Collect(slices.Chunk(requests, 1))

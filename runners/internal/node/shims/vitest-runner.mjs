@@ -1,11 +1,16 @@
 // Vitest's "runner": its own, with each test recorded. It runs in Vitest's workers.
 import { createRequire } from 'node:module';
+import { setTimeout } from 'node:timers/promises';
 
 const require = createRequire(import.meta.url);
 const { currentJob } = /** @type {typeof import('./job.cjs')} */ (require('./job.cjs'));
 const { Recorder } = /** @type {typeof import('./recorder.cjs')} */ (require('./recorder.cjs'));
 const { Recording } = /** @type {typeof import('./vitest-recording.cjs')} */ (require('./vitest-recording.cjs'));
 const { Stay } = /** @type {typeof import('./vitest-stay.cjs')} */ (require('./vitest-stay.cjs'));
+
+const LOADING_WAITS = 50;
+const LOADING_WAIT_MS = 10;
+const sleep = setTimeout; // as it is before a test can fake it
 
 const [main, runners] = JSON.parse(process.env.GUTCHECK_VITEST ?? '[]');
 const vitest = await import(main);
@@ -77,6 +82,8 @@ export default class RecordingRunner extends TestRunner {
   async onAfterRunFiles(files) {
     this.#recording.onAfterRunFiles();
     await super.onAfterRunFiles?.(files);
-    this.#stay.afterFile(files[0].filepath, this.#recording.recorder.isSpoilt);
+    // A module that is still on its way would load into the next file, before that file's set-up.
+    for (let waits = 0; isLoading() && waits < LOADING_WAITS; waits++) await sleep(LOADING_WAIT_MS);
+    this.#stay.afterFile(files[0].filepath, this.#recording.recorder.isSpoilt || isLoading());
   }
 }
