@@ -45,15 +45,35 @@ func (r *rival) refusalInSource() string {
 	if slices.ContainsFunc(versions, readsClock.MatchString) {
 		return "it reads the clock"
 	}
-	if r.Old != nil {
-		constants := func(d *catalog.Document) []string {
-			return strings.Fields(vary.Definitions(outsideFunctions(d), versions[1]))
-		}
-		if !slices.Equal(constants(r.plan.Before[r.Document.Path]), constants(r.Document)) {
-			return "a constant that its old body reads has changed too"
-		}
+	if r.Old != nil && r.readsChangedConstant(versions[1]) {
+		return "a constant that its old body reads has changed too"
 	}
 	return ""
+}
+
+// readsChangedConstant follows an old body through the changed files. Beside today's constant it would be a version
+// that never existed.
+func (r *rival) readsChangedConstant(old string) bool {
+	edited := list.Filter(r.plan.Documents, func(d *catalog.Document) bool { return d.Role == source.Production && r.plan.Before[d.Path] != nil })
+	helpers := map[string][]string{}
+	for _, document := range edited {
+		before := r.plan.Before[document.Path]
+		for i, f := range before.Functions {
+			helpers[f.Name] = append(helpers[f.Name], textOf(before.Content, &before.Functions[i]))
+		}
+	}
+	texts := []string{old}
+	for at := 0; at < len(texts); at++ {
+		for _, name := range word.FindAllString(prose.ReplaceAllString(texts[at], `""`), -1) {
+			texts = append(texts, helpers[name]...)
+			delete(helpers, name)
+		}
+	}
+	reached := strings.Join(texts, "\n")
+	constants := func(d *catalog.Document) []string {
+		return strings.Fields(vary.Definitions(outsideFunctions(d), reached))
+	}
+	return slices.ContainsFunc(edited, func(d *catalog.Document) bool { return !slices.Equal(constants(r.plan.Before[d.Path]), constants(d)) })
 }
 
 // changedLines returns the lines that only one version has, or those of a line mutant.

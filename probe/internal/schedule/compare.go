@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"gutcheck/internal/list"
+	"gutcheck/internal/source"
 	"gutcheck/probe/internal/difference"
 	"gutcheck/probe/internal/evidence"
 	"gutcheck/probe/internal/plan"
@@ -108,7 +109,13 @@ func (s scheduler) entries(rival *evidence.Target) []*evidence.Target {
 }
 
 // byUse groups tests by file. A file that calls the function by name comes first, then a changed one, then a quick one.
+// Doctests are a last resort: a new case does not belong among them.
 func byUse(tests []*evidence.Cover) [][]*evidence.Cover {
+	if proper := list.Filter(tests, func(c *evidence.Cover) bool {
+		return c.Written.Document == nil || c.Written.Document.Role != source.Production
+	}); slices.ContainsFunc(proper, func(c *evidence.Cover) bool { return c.Oracle().CallsIt }) {
+		tests = proper
+	}
 	rank := func(c *evidence.Cover) int {
 		return slices.Index([]bool{c.Oracle().CallsIt && c.Changed, c.Oracle().CallsIt, c.Changed, true}, true)
 	}

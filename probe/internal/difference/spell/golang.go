@@ -203,7 +203,7 @@ func (g golang) equals(call, expression string, want *value.Value, today value.O
 	typed := *want
 	typed.Boxed = want.Boxed || want.Is(value.Bytes)
 	condition := ""
-	switch isPlain := want.Is(value.Nil, value.Bool, value.Int, value.Float, value.Text); {
+	switch isPlain := want.Is(value.Bool, value.Int, value.Float, value.Text) || g.literal(&typed) == "nil"; {
 	case want.Is(value.Error):
 		condition = fmt.Sprintf("%s == nil || %[1]s.Error() != %q", expression, want.Text)
 	case strings.HasPrefix(g.Pin, "assert.") && strings.HasPrefix(start, "got := ") && expression == "got" && !want.Is(value.Nil):

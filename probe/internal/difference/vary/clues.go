@@ -94,10 +94,10 @@ func first[T comparable](items []T, most int) []T {
 
 // Definitions returns the file's definitions of the constants that some code names.
 func Definitions(file, code string) string {
-	names := word.FindAllString(code, -1)
+	names := slices.Compact(slices.Sorted(slices.Values(word.FindAllString(code, -1))))
 	var found strings.Builder
 	for _, match := range definition.FindAllStringSubmatch(file, -1) {
-		if slices.Contains(names, match[1]) {
+		if _, isNamed := slices.BinarySearch(names, match[1]); isNamed {
 			found.WriteString(match[0] + "\n")
 		}
 	}
