@@ -42,6 +42,7 @@ type Copy struct {
 	// secrets lists the files that may not stay in the copy.
 	secrets        []string
 	callOffRemoval func()
+	releaseTemp    func() error
 }
 
 // Open takes hold of the repository's copy, calling waiting if another probe has it. Call Sync next.
@@ -67,7 +68,7 @@ func Open(ctx context.Context, repo git.Repo, listing *Listing, waiting func()) 
 	}
 	c.endStrays()
 	reap(copies)
-	c.Temp = tempDir(repo.Root, home)
+	c.Temp, c.releaseTemp = tempDir(repo.Root, home)
 	_ = os.Chmod(filepath.Dir(CacheDir(repo.Root)), 0o700) // it may hold reports from before they were masked
 	err = errors.Join(removeAll(c.State), removeAll(c.Temp), removeAll(c.privateHome()),
 		os.MkdirAll(c.State, 0o700), os.MkdirAll(c.Temp, 0o700), os.MkdirAll(c.Cache, 0o700))
@@ -89,7 +90,7 @@ func (c *Copy) Close() {
 	}
 	c.removeSecrets()
 	_ = errors.Join(removeAll(c.Temp), removeAll(c.State), removeAll(c.privateHome()))
-	_ = c.lock.Unlock()
+	_ = errors.Join(c.releaseTemp(), c.lock.Unlock())
 }
 
 // endStrays ends the daemons that tests started here, which have left their parent and its process group.

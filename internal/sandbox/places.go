@@ -53,19 +53,26 @@ func claim(root, dir string) bool { return !inside(root, dir) && store.Claim(dir
 
 // tempDir returns the tests' temporary folder. Tests put Unix sockets there, whose paths may have only 104 bytes on
 // macOS, so it moves from the copy's home to /tmp rather than be longer than macOS's own.
-func tempDir(root, home string) string {
+func tempDir(root, home string) (dir string, release func() error) {
+	nothing := func() error { return nil }
 	const longest = 48
 	usual, short := filepath.Join(home, "tmp"), ownFolderIn("/tmp")
 	if len(usual) <= longest || runtime.GOOS == "windows" || !claim(root, short) {
-		return usual
+		return usual, nothing
 	}
 	short, err := filepath.EvalSymlinks(short)
-	// With the home as its origin, it is reaped once the copy is.
-	if err != nil || store.Write(filepath.Join(short, repositoryKey(home), originFile), []byte(home)) != nil {
-		return usual
+	own := filepath.Join(short, repositoryKey(home))
+	lock := flock.New(filepath.Join(own, lockFile))
+	if err != nil || os.MkdirAll(own, 0o700) != nil {
+		return usual, nothing
 	}
+	// The lock keeps it from a gutcheck that cannot see the home, as in another container.
+	if locked, _ := lock.TryLock(); !locked {
+		return usual, nothing
+	}
+	_ = store.Write(filepath.Join(own, originFile), []byte(home)) // so that it is reaped once the copy is
 	reap(short)
-	return filepath.Join(short, repositoryKey(home), "tmp")
+	return filepath.Join(own, "tmp"), lock.Unlock
 }
 
 // inside reports whether path, which may not exist yet, lies in the folder root.

@@ -193,6 +193,10 @@ func TestTheTemporaryFolderLeavesRoomForASocket(t *testing.T) {
 	opened, listing := scan(t, repo)
 	box, err := sandbox.Open(t.Context(), opened, listing, func() {})
 	require.NoError(t, err)
+	// Another gutcheck, to which the copy seems gone, leaves the folder alone.
+	require.NoError(t, os.RemoveAll(os.Getenv(store.CacheEnv)))
+	t.Setenv(store.CacheEnv, filepath.Join(t.TempDir(), strings.Repeat("long", 15)))
+	synced(t, repo, nil)
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "unix", filepath.Join(box.Temp, strings.Repeat("s", 54)))
 	require.NoError(t, err)
 	require.NoError(t, listener.Close())
