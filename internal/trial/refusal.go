@@ -2,6 +2,7 @@ package trial
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 )
 
@@ -29,7 +30,13 @@ func (r Refusal) String() string {
 	return "a write to " + r.Target
 }
 
+// randomTemporary matches what mkdtemp and its like make straight in /tmp. The next run will have another name.
+var randomTemporary = regexp.MustCompile(`^((?:/private|/var)?/tmp)/[^/]*(?:\d{8}|[-_.](?:\w*[a-z][A-Z]\w*|\w*\d[A-Z]\w*|\w*[A-Z]\d\w*)$)`)
+
 // Setting is the line of gutcheck.toml that allows what was refused.
 func (r Refusal) Setting() string {
+	if match := randomTemporary.FindStringSubmatch(r.Target); match != nil && r.Kind == Write {
+		r.Target = match[1]
+	}
 	return fmt.Sprintf("allow-%s = [%s]", r.Kind, strconv.Quote(r.Target))
 }
