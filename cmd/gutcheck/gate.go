@@ -137,7 +137,7 @@ func setupGateClose(flags *pflag.FlagSet) action {
 
 func setupGateLog(flags *pflag.FlagSet) action {
 	log := hooks.Log{Last: 20}
-	flags.Var(config.Count(&log.Last), "last", "show the last `N` stops (default: 20)")
+	flags.Var(config.Count(&log.Last), "last", "show the last `N` stops")
 	flags.StringVar(&log.Session, "session", "", "show only the sessions whose id starts with `ID`")
 	flags.BoolVar(&log.JSON, "json", false, "print the stops as JSON")
 	return func(ctx context.Context, c *call) (int, error) {

@@ -89,7 +89,7 @@ func gateCleaner(ctx context.Context, in *inspection) (string, error) {
 	measured, err := crap.Measure(ctx, crap.Options{
 		Dir: in.work.Root, Since: in.run.Base, Threshold: settings.Crap.Threshold, CoverageFloor: cmp.Or(settings.Crap.CoverageFloor, coverageFloor),
 		Runner: settings.Options.Runner, BuildCommand: settings.Options.BuildCommand,
-		Env: settings.Options.Env, Log: settings.Options.Log, Exclude: settings.Options.Exclude,
+		Env: settings.Options.Env, AllowWrite: settings.Options.AllowWrite, Log: settings.Options.Log, Exclude: settings.Options.Exclude,
 	})
 	if err != nil {
 		return "", err
