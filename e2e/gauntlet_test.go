@@ -200,10 +200,10 @@ func (g *gauntletRun) clean() {
 func (g *gauntletRun) harden() {
 	g.begin("hardener")
 	g.commit()
-	g.refused("no test has total == 50")
+	g.refused("Shipping(50) is 0, and with this edit is 5")
 	g.write("shipping_test.go", shippingTest("Shipping(49) != 5", "Shipping(50) != 0"))
 	g.commit()
-	for _, id := range regexp.MustCompile(`gutcheck verify (\w+)`).FindAllStringSubmatch(g.refused("no test has total == 0"), -1) {
+	for _, id := range regexp.MustCompile(`gutcheck verify (\w+)`).FindAllStringSubmatch(g.refused("Shipping(0) is 0, and with this edit is 5"), -1) {
 		g.sh("echo '" + id[1] + ": an order is never empty' >>.gauntlet/report.md")
 	}
 	g.pass()

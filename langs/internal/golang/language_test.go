@@ -162,8 +162,8 @@ package m
 module example.com/other
 -- other/deep/d.go --
 `)
-	assert.Equal(t, source.Links{Files: strings.Fields("b.go sub/s.go fork/f.go other/deep/d.go")}, Language{}.Links(tree, "a.go"))
-	assert.Equal(t, source.Links{Files: strings.Fields("a.go b.go b_test.go"), Open: true}, Language{}.Links(tree, "a_test.go"))
+	assert.Equal(t, source.Links{Files: strings.Fields("b.go sub/s.go fork/f.go other/deep/d.go"), Exact: true}, Language{}.Links(tree, "a.go"))
+	assert.Equal(t, source.Links{Files: strings.Fields("a.go b.go b_test.go"), Open: true, Exact: true}, Language{}.Links(tree, "a_test.go"))
 }
 
 func TestRefitMendsImports(t *testing.T) {
