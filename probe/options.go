@@ -37,10 +37,12 @@ type Options struct {
 	TimeBudget time.Duration
 	// Jobs is the most runs at one time; 0 picks a number for the machine.
 	Jobs int
-	// AllTests also tries the tests that show no sign of reaching a function.
+	// AllTests also tries distant tests, and those that show no sign of reaching a function.
 	AllTests bool
 	// Regressions runs every test that may reach a change, even once the change is proven, to fill OtherFailing.
 	Regressions bool
+	// Hurried keeps Regressions to the nearest tests of a large suite, for a hook that must answer soon.
+	Hurried bool
 	// Uncommitted holds, by path from the repository's root, the files that already differed from the base when the
 	// change began; nil is a deleted one. With Regressions, a failing test is tried on those to set FailedBefore.
 	Uncommitted map[string][]byte `json:"-"`

@@ -27,7 +27,7 @@ func (o Options) forPlan() plan.Settings {
 	return plan.Settings{
 		Shard: o.Shard, Runner: o.Runner, TestCommand: o.TestCommand, CheckCommand: o.CheckCommand, JUnitXML: o.JUnitXML,
 		MaxProbes: o.MaxProbes, MaxMutants: o.MaxMutants, AllTests: o.AllTests, Regressions: o.Regressions, Isolate: o.Isolate,
-		Lines: o.Lines, Deep: o.Deep, Mutant: o.Mutant, Uncommitted: o.Uncommitted,
+		Hurried: o.Hurried, Lines: o.Lines, Deep: o.Deep, Mutant: o.Mutant, Uncommitted: o.Uncommitted,
 	}
 }
 

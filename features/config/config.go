@@ -143,7 +143,7 @@ func (c *Config) BindRun(flags *pflag.FlagSet) {
 	flags.Var(repeated{&o.AllowConnect}, "allow-connect", "let tests reach `HOST:PORT`, or a Unix socket (repeatable)")
 	c.bindUnconfined(flags)
 	flags.Var(Count(&o.Jobs), "jobs", "start at most `N` runs at a time (default: by the machine)")
-	flags.BoolVar(&o.AllTests, "all-tests", o.AllTests, "also try tests that show no sign of reaching a function")
+	flags.BoolVar(&o.AllTests, "all-tests", o.AllTests, "also try distant tests, and those with no sign of reaching a function")
 	flags.BoolVar(&o.Isolate, "isolate", o.Isolate, "start a fresh process for every run")
 	flags.BoolVar(&o.NoCache, "no-cache", o.NoCache, "neither read nor store remembered verdicts")
 	flags.BoolVar(&c.NoSelfCheck, "no-self-check", c.NoSelfCheck, "skip the planted check of each runner")

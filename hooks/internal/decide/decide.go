@@ -106,6 +106,7 @@ func (v *Verdict) noteLint(ctx context.Context, t *task.Task, exclude []string) 
 func (v *Verdict) probe(ctx context.Context, t *task.Task, options probe.Options, run Prober) (probe.Report, error) {
 	options.Dir, options.Since = t.Repo.Root, t.Base.Commit
 	options.Files, options.Shard, options.Audit, options.Deep = nil, probe.Shard{}, "", false
+	options.Hurried = !options.Regressions
 	options.Lines, options.Regressions = v.Strict, v.Strict || !v.RequireReport
 	if !v.RequireReport {
 		return run(ctx, options)

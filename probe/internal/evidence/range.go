@@ -39,6 +39,7 @@ func (t *Target) searchRange() searchRange {
 		return forEdit
 	case isEdit && function != nil:
 		return function.searchRange()
+	case settings.Regressions && !settings.Hurried:
 	case t.Role == plan.Reached && settings.Regressions, t.IsFunction() && t.Switched() && !t.mayAccuse():
 		return forVerdict
 	}

@@ -21,7 +21,7 @@ type Settings struct {
 	TestCommand, CheckCommand, JUnitXML string
 	MaxProbes, MaxMutants               int
 	AllTests, Regressions, Isolate      bool
-	Lines, Deep                         bool
+	Hurried, Lines, Deep                bool
 	Mutant                              string
 	Uncommitted                         map[string][]byte
 }

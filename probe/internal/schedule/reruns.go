@@ -12,7 +12,9 @@ import (
 )
 
 const (
-	screenedTests   = 12
+	screenedTests = 12
+	// firstScreened go ahead of the rest, since one red is enough and each may sit out a waitFor.
+	firstScreened   = 3
 	screeningTime   = 3 * time.Second
 	rerunLimitFloor = 2 * time.Second
 	// mostRepeats gives way to whole files where reds keep failing to repeat.
@@ -50,7 +52,13 @@ func (s scheduler) tryQuickly(targets []*evidence.Target) requests {
 		case !had(evidence.FirstTry):
 			wanted = append(wanted, firstTries(untried(t, open), open)...)
 		case !had(evidence.Screening):
-			wanted = append(wanted, screenings(untried(t, open), open)...)
+			all := screenings(untried(t, open), open)
+			if len(all) > 2*firstScreened {
+				all = all[:firstScreened]
+			}
+			wanted = append(wanted, all...)
+		default:
+			wanted = append(wanted, restOfScreening(t, open)...)
 		}
 	}
 	return wanted
@@ -109,6 +117,21 @@ func firstTries(tests []*evidence.Cover, mutants []*evidence.Mutant) requests {
 // opposes reports whether two tests saw different booleans, so that each may catch what the other cannot.
 func opposes(a, b *evidence.Cover) bool {
 	return a.Seen.Kind == trial.Boolean && len(a.Seen.Calls) > 0 && len(b.Seen.Calls) > 0 && a.Seen.Calls[0].Result != b.Seen.Calls[0].Result
+}
+
+func restOfScreening(t *evidence.Target, open []*evidence.Mutant) requests {
+	const mostFirstTries = 2
+	wasTried := func(c *evidence.Cover) bool {
+		return slices.ContainsFunc(open, func(m *evidence.Mutant) bool { return m.WasTried(c) })
+	}
+	if len(t.Where(wasTried)) > mostFirstTries+firstScreened {
+		return nil
+	}
+	rest := screenings(slices.DeleteFunc(untried(t, open), wasTried), open)
+	if len(rest) <= firstScreened {
+		return nil
+	}
+	return rest[:min(len(rest), screenedTests-firstScreened)]
 }
 
 func screenings(tests []*evidence.Cover, mutants []*evidence.Mutant) requests {

@@ -147,6 +147,31 @@ func TestAnEditIsJudgedByTheNearestTests(t *testing.T) {
 	}
 }
 
+func TestScreeningStopsAfterAnEarlyRed(t *testing.T) {
+	for firstRed, want := range map[int]int{1: 3, 8: 9} {
+		p := project{Source: justF, Before: "export {};"}
+		for i := range 10 {
+			each := test{Name: fmt.Sprint("t", i), Body: exact, Reaches: f}
+			if i >= firstRed {
+				each.Under = bothRed
+			}
+			p.Tests = append(p.Tests, old(each, "a"))
+		}
+		assert.Equal(t, want, strings.Count(runs(p.Probe(t, schedule.Next)), "screen"))
+	}
+}
+
+func TestOnlyAHookCutsTheSearchForRegressionsShort(t *testing.T) {
+	const files = 150
+	for _, hurried := range []bool{false, true} {
+		p := project{Source: justF, Tests: []test{sound}, Settings: plan.Settings{Regressions: true, Hurried: hurried}}
+		for i := range files {
+			p.Tests = append(p.Tests, old(sound, fmt.Sprint("t", i)))
+		}
+		assert.Equal(t, hurried, len(p.Probe(t, schedule.Next).Files()) < files)
+	}
+}
+
 func TestAnOldBodyDoesNotRunTheFilesFoundForAnotherFunction(t *testing.T) {
 	p := project{Source: justF + justG, Before: "export function f(x) { return { n: 0 }; }\n", Tests: []test{sound}}
 	for i := range 9 {

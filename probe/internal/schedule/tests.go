@@ -110,17 +110,13 @@ func switchedOnly(q question) question {
 }
 
 // judgeTests runs each changed test with the old bodies in place and, unless it pins the change, under wrong values.
+// No test waits for another's old code, so the quick runs of all of them come first and share a batch.
 func (s scheduler) judgeTests() requests {
 	var questions []question
 	for _, cases := range s.changedTests() {
-		questions = append(questions, switchedOnly(onOldCode(cases)))
-	}
-	if wanted := s.answer(questions); len(wanted) > 0 {
-		return wanted
-	}
-	questions = nil
-	for _, cases := range s.changedTests() {
-		if list.Every(cases, func(t *evidence.Test) bool { caught, _ := t.Catch(); return caught == nil }) {
+		if onOld := switchedOnly(onOldCode(cases)); len(s.answer([]question{onOld})) > 0 {
+			questions = append(questions, onOld)
+		} else if list.Every(cases, func(t *evidence.Test) bool { caught, _ := t.Catch(); return caught == nil }) {
 			questions = append(questions, attemptsOn(slices.Concat(list.Map(cases, (*evidence.Test).Functions)...)))
 		}
 	}
