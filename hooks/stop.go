@@ -124,15 +124,11 @@ func (u turn) stopIn(ctx context.Context, repo git.Repo, places places) (a answe
 // judge answers a stop, and notes it in the task.
 func (u turn) judge(ctx context.Context, t *task.Task) (answer, error) {
 	repo := t.Repo
-	inputs := sync.OnceValue(func() string { return task.Inputs(ctx, repo) })
-	if t.Stops.Inputs != "" && t.Stops.Inputs != noInputs && !u.event.Paused {
-		go inputs() // while git looks
-	}
-	survey, err := t.Survey(ctx)
+	state, inputs, err := look(ctx, t)
 	if err != nil {
 		return answer{}, err
 	}
-	stop := decide.Stop{State: survey.Digest(), Flags: u.flags, Continuing: u.event.Continuing, NewTurn: u.event.NewTurn, Opened: t.Opened}
+	stop := decide.Stop{State: state, Base: t.Base.Commit, Flags: u.flags, Continuing: u.event.Continuing, NewTurn: u.event.NewTurn, Opened: t.Opened}
 	if u.event.Paused {
 		return paused(t, stop), nil
 	}
@@ -146,7 +142,7 @@ func (u turn) judge(ctx context.Context, t *task.Task) (answer, error) {
 	if len(settings.Options.AllowConnect) > 0 { // what a server holds is not known, so no verdict stands for a later one
 		inputs = func() string { return "" }
 	}
-	go inputs() // while the check starts
+	inputs() // before the check, so that an edit during it shows at the next stop
 	verdict, err := u.checkApart(ctx, t, settings)
 	if err != nil {
 		return answer{}, err
@@ -162,6 +158,15 @@ func (u turn) judge(ctx context.Context, t *task.Task) (answer, error) {
 	}
 	stop.Tries = decide.Tries(cmp.Or(settings.Gate.Tries, t.Start.Tries), verdict.Strict)
 	return word(verdict, decide.Release(&t.Stops, stop, verdict)), nil
+}
+
+// look returns the digest of the working tree, and a function for that of the other inputs, which is seldom needed.
+func look(ctx context.Context, t *task.Task) (state string, inputs func() string, err error) {
+	if last := t.Stops; last.Base == t.Base.Commit && last.Inputs != "" && last.Inputs != noInputs && task.Untouched(t.Repo, last.Inputs) {
+		return last.State, func() string { return last.Inputs }, nil
+	}
+	survey, err := t.Survey(ctx)
+	return survey.Digest(), sync.OnceValue(func() string { return task.Inputs(ctx, t.Repo) }), err
 }
 
 // paused tells the person once, since some background work never ends.

@@ -29,6 +29,8 @@ type Listing struct {
 	linkedPackages []string
 	// suspects are the files in large folders that may hold secrets.
 	suspects []string
+	// caches describes the folders that were left out, and would not be if git knew of a file in them.
+	caches []string
 }
 
 type entry struct {
@@ -66,6 +68,7 @@ type node struct {
 	installed []string
 	linkedTo  string
 	suspects  []string
+	cache     string
 	content   []node
 }
 
@@ -101,6 +104,9 @@ func (l *Listing) add(nodes []node, present []string) []string {
 		l.suspects = append(l.suspects, found.suspects...)
 		if found.linkedTo != "" {
 			l.linkedPackages = append(l.linkedPackages, found.linkedTo)
+		}
+		if found.cache != "" {
+			l.caches = append(l.caches, found.cache)
 		}
 		if found.known {
 			present = append(present, found.path)
@@ -155,7 +161,9 @@ func (l *Listing) isIgnoredWorkTree(dir string) bool {
 
 func (s scanner) child(name string, found child, into *node) error {
 	switch {
-	case s.isCache(name) || slices.Contains(scratchCaches, found.name):
+	case slices.Contains(alwaysCaches, found.name) || slices.Contains(scratchCaches, found.name):
+	case s.isCache(name):
+		into.cache = fmt.Sprint(name, found.stamp)
 	case found.name == "node_modules" && isFolder(s.Tree.Abs(name)) && !s.holdsFixtures(name):
 		return s.walkers.visit(func() error { return s.packages(name, into) })
 	case found.mode.IsDir() && s.staysLinked != nil && s.staysLinked(name):

@@ -23,6 +23,8 @@ func Tries(given int, strict bool) int {
 type Stop struct {
 	// State is the digest of the working tree, and Inputs that of all else that the verdict rests on.
 	State, Inputs string
+	// Base is the commit that the task is measured against.
+	Base string
 	// Flags are the hook's.
 	Flags []string
 	// Continuing is set when the client says that a hook has already sent the agent back in this turn, and NewTurn
@@ -42,7 +44,7 @@ func Release(stops *task.Stops, stop Stop, v Verdict) (why string) {
 	if v.Outcome == Done {
 		*stops = task.Stops{}
 	}
-	stops.Seen, stops.State, stops.Inputs, stops.Flags = true, stop.State, stop.Inputs, stop.Flags
+	stops.Seen, stops.State, stops.Inputs, stops.Base, stops.Flags = true, stop.State, stop.Inputs, stop.Base, stop.Flags
 	stops.Open, stops.Provisional, stops.SaidPaused = v.Titles(), v.RequireReport || v.Unfinished, false
 	if v.Outcome != Held {
 		return ""

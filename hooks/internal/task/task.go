@@ -78,6 +78,8 @@ type Stops struct {
 	State string `json:"state,omitempty"`
 	// Inputs is what the function of that name gave before that verdict.
 	Inputs string `json:"inputs,omitempty"`
+	// Base is the commit that both were measured against.
+	Base string `json:"base,omitempty"`
 	// Flags are those of the hook that gave that verdict, and Provisional is set if it can change while no file does.
 	Flags       []string `json:"flags,omitempty"`
 	Provisional bool     `json:"provisional,omitempty"`
