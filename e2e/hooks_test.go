@@ -118,6 +118,24 @@ func TestEachClientIsBlockedUntilTheTestIsRepaired(t *testing.T) {
 	}
 }
 
+// In GitHub Actions, Gemini CLI passes a hook a fixed list of variables, which lacks VIRTUAL_ENV.
+func TestGeminiHoldsWithTheFewVariablesOfGitHubActions(t *testing.T) {
+	a := newAgent(t, "gemini", "")
+	a.Repo = fixture.New(t, "-- base/.gitignore --\n.venv\n-- base/pytest.ini --\n-- base/total.py --\n")
+	require.NoError(t, os.Symlink(fixture.Venv(t), filepath.Join(a.Dir, ".venv")))
+	assert.Regexp(t, `environmentVariableRedaction\.allowed.*JAVA_HOME`, a.want(0, "install", "--gemini"))
+	a.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "TMPDIR=" + t.TempDir(), "GEMINI_PROJECT_DIR=" + a.Dir}
+	write := func(expected string) {
+		a.Write("total.py", "def total(price, count):\n    return price * count\n")
+		a.Write("test_total.py", "from total import total\n\n\ndef test_totals():\n    assert total(2, 3) == "+expected+"\n")
+	}
+	assert.Regexp(t, sessionContext, a.start())
+	write("total(2, 3)")
+	assert.Regexp(t, `^{"decision":"deny".*HOLLOW test_total.py:4`, a.stop())
+	write("6")
+	assert.Regexp(t, noteReply, a.stop(`active": false`, `active": true`))
+}
+
 func TestInstallForTheUser(t *testing.T) {
 	s, home := newShop(t), t.TempDir()
 	s.Env = append(s.Env, "HOME="+home, "PATH="+filepath.Dir(fixture.Binary(t))+":"+os.Getenv("PATH"))
