@@ -64,6 +64,15 @@ func (h *history) unusual(files []string, refused []tally, isControl bool) []tal
 	})
 }
 
+// allHarmless reports whether the tests' files were refused the same things in a run in which all their tests passed.
+func (h *history) allHarmless(reruns []trial.Rerun, refused []tally) bool {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	return !slices.ContainsFunc(refused, func(t tally) bool {
+		return !slices.ContainsFunc(reruns, func(r trial.Rerun) bool { return h.of(r.Test.File).harmless[t.Refusal] > 0 })
+	})
+}
+
 // neverPassed reports, once, that one of the files has never passed.
 func (h *history) neverPassed(files []string) (never bool) {
 	h.mutex.Lock()

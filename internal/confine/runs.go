@@ -46,24 +46,31 @@ func (j *Jail) watchRun(ctx context.Context, session trial.Session, run trial.Ru
 	return result, j.log.since(before), err
 }
 
-// Rerun is the fast path of the session, but leaves empty the outcomes of each test that was refused something.
+// Rerun is the fast path of the session, but leaves empty the outcomes of each test that was refused something,
+// unless it passed each time and its file is refused that anyway.
 func (j *Jail) Rerun(ctx context.Context, session trial.Session, reruns []trial.Rerun) ([][]trial.Outcome, error) {
-	end, refused := j.begin(true), j.Watch()
+	end, before := j.begin(true), j.log.snapshot()
 	outcomes, err := session.Abilities().Rerun(ctx, reruns)
 	end()
 	for _, outcome := range slices.Concat(outcomes...) {
 		j.readRefusals([]string{outcome.Message})
 	}
-	if err != nil || len(refused()) == 0 {
+	refused := j.log.since(before)
+	if err != nil || len(refused) == 0 {
 		return outcomes, err
 	}
-	outcomes = make([][]trial.Outcome, len(reruns))
-	for i := 0; i < len(reruns) && len(reruns) > 1; i++ {
-		alone, err := j.Rerun(ctx, session, reruns[i:i+1])
-		if err != nil {
-			return outcomes, err
+	harmless := j.history.allHarmless(reruns, refused)
+	for i := range outcomes {
+		if harmless && !slices.ContainsFunc(outcomes[i], func(o trial.Outcome) bool { return o.Status != trial.Passed }) {
+			continue
 		}
-		outcomes[i] = slices.Concat(alone...)
+		if outcomes[i] = nil; len(reruns) > 1 {
+			alone, err := j.Rerun(ctx, session, reruns[i:i+1])
+			if err != nil {
+				return nil, err
+			}
+			outcomes[i] = slices.Concat(alone...)
+		}
 	}
 	return outcomes, nil
 }

@@ -22,6 +22,10 @@ type Mutant struct {
 type Run struct {
 	Files  []string
 	Mutant Mutant
+	// Skip lists tests of those files whose results are not wanted. A runner may leave them out.
+	Skip []TestID
+	// Rewritten is set when the mutant is the source in the copy, and not a switch.
+	Rewritten bool
 	// Samples holds each test's own Hit.Sample for the mutant's guard, by TestID.String.
 	Samples map[string]json.RawMessage
 	// Usual holds the time of each slow test with no mutant, by TestID.String, so that it is not taken to be left waiting.
@@ -35,6 +39,17 @@ type Run struct {
 	Alone bool
 	// Limit bounds the whole run, build time aside; 0 means none. When it passes, the results so far are returned.
 	Limit time.Duration
+}
+
+// IsControl reports whether the run has no mutant of either kind.
+func (r Run) IsControl() bool { return r.Mutant.Guard == 0 && !r.Rewritten }
+
+// SkipNames gives Skip as shims take it.
+func (r Run) SkipNames() (names []string) {
+	for _, id := range r.Skip {
+		names = append(names, id.String())
+	}
+	return names
 }
 
 // Rerun asks for one test to be run several times in a row in a warm process, with its set-up and tear-down, each

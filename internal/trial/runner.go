@@ -74,7 +74,7 @@ type Session interface {
 	TestFiles(ctx context.Context) ([]string, error)
 	// Run runs whole test files. It may be called concurrently, for runs that are not Alone.
 	Run(ctx context.Context, run Run) (Result, error)
-	// Abilities says what else the session can do. It is cheap, and always the same.
+	// Abilities says what else the session can do. It is cheap.
 	Abilities() Abilities
 	// Close ends every process of the session.
 	Close()
@@ -87,6 +87,9 @@ type Abilities struct {
 	// short, or leave it empty, when a control fails, a time limit passes, every mutant has passed, the reds are
 	// slow or show the wrong value, or it cannot rerun that test.
 	Rerun func(ctx context.Context, reruns []Rerun) ([][]Outcome, error)
+	// Refresh, unless nil, spares a new session when source files of the copy were rewritten, added or removed, and
+	// the copy now holds no guards. rewritten takes the place of Workspace.Guarded.
+	Refresh func(ctx context.Context, changed, rewritten []string) error
 	// Built is set when the session made build output in the copy, which a repair must leave as it is.
 	Built bool
 	// RunsEverything marks a session that cannot choose files: it lists one name, which stands for all of them.

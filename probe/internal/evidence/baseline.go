@@ -35,6 +35,8 @@ type File struct {
 	log                *Log
 	skips              []*Test
 	unguarded, atStart *Entry
+	// needsItsOrder is set once a test ended otherwise without those before it.
+	needsItsOrder bool
 }
 
 // Test is one test as the runner runs it, with its best result under no mutant.
@@ -46,7 +48,10 @@ type Test struct {
 	// failedOnce is set when it passed only in a later baseline run.
 	failedOnce bool
 	// wavered is set when a rerun gave no steady result. It steers the choice of runs, and no verdict reads it.
-	wavered        bool
+	wavered bool
+	// cannotRerun is set when one gave no result at all, or a red in one spoilt the next run.
+	cannotRerun bool
+
 	quietWhenFresh bool
 	// outside holds the hits around it, in its file, and covers the test as it bears on each target that it reaches.
 	outside trial.Hits

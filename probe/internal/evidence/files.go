@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"gutcheck/internal/list"
 	"gutcheck/internal/trial"
 	"gutcheck/probe/internal/plan"
 )
@@ -79,7 +80,7 @@ func (m *Mutant) noteRun(e *Entry) {
 			m.LoadFailure = cmp.Or(m.LoadFailure, e.Result.Broken[u.File])
 		}
 		for _, test := range file.Tests {
-			if test.Passes() {
+			if test.Passes() && !m.saysNothing(e, test, outcomes[test.ID].Status.Red()) {
 				m.noteTest(e, test, outcomes[test.ID], anyHit, reached)
 				timedOut = timedOut || (t.coverOf[test] != nil && outcomes[test.ID].Status == trial.TimedOut)
 			}
@@ -105,7 +106,7 @@ func (m *Mutant) noteTest(e *Entry, test *Test, outcome trial.Outcome, anyHit tr
 	}
 	o := m.observation(test)
 	// Each run on the base starts the runner anew, and proves no function.
-	o.brief = t.Role == plan.Base && len(t.log.Plan.Functions) > 0 && !test.wavered && test.looksSound()
+	o.brief = t.Role == plan.Base && len(t.log.Plan.Functions) > 0 && !test.wavered && test.LooksSound()
 	o.noteRun(run)
 	if o.red() && t.coverOf[test] == nil && t.takesStrays() {
 		t.join(&Cover{Test: test, Shared: true, stray: true})
@@ -177,13 +178,14 @@ func (m *Mutant) noteControl(e *Entry) {
 	for _, u := range e.Units() {
 		file := l.files[u]
 		failed := func(test *Test) bool { return outcomes[test.ID].Status != trial.Passed }
+		tests := list.Filter(file.Tests, func(test *Test) bool { return !m.saysNothing(e, test, !failed(test)) })
 		failedLead := func(test *Test) bool { o := m.seen[test]; return failed(test) && o.red() && o.WantsControl() }
-		startAgain := len(e.After) == 0 && len(l.Predecessors(u)) > 0 && slices.ContainsFunc(file.Tests, failedLead)
+		startAgain := len(e.After) == 0 && len(l.Predecessors(u)) > 0 && slices.ContainsFunc(tests, failedLead)
 		if startAgain {
 			file.Companions = l.Predecessors(u)
 			delete(m.ran, u)
 		}
-		for _, test := range file.Tests {
+		for _, test := range tests {
 			if o := m.seen[test]; startAgain && o != nil && !o.Steady {
 				delete(m.seen, test)
 			} else {

@@ -94,7 +94,7 @@ func (t *Test) needsNewFile() bool {
 	callsNew := func(c *Cover) bool {
 		return c.Target.Role == plan.Changed && p.Before[c.Target.Document.Path] == nil && c.Oracle().CallsIt && p.IsNewName(c.Target.Function.Name)
 	}
-	return t.looksSound() && (p.ImportsNewFile(t.File.File) || slices.ContainsFunc(t.covers, callsNew))
+	return t.LooksSound() && (p.ImportsNewFile(t.File.File) || slices.ContainsFunc(t.covers, callsNew))
 }
 
 // hasResult reports whether a run under old code has said all that it will.

@@ -36,10 +36,11 @@ func (c *Cover) Rounds(values int) int {
 // onlyAddsItself reports whether other tests have settled the target, and this one looks sound. A chance red could
 // then neither prove a function nor clear a hollow test.
 func (c *Cover) onlyAddsItself() bool {
-	return len(c.Target.Open()) == 0 && c.looksSound()
+	return len(c.Target.Open()) == 0 && c.LooksSound()
 }
 
-func (t *Test) looksSound() bool {
+// LooksSound reports whether the test is steady, and has no empty shape for any function that it runs.
+func (t *Test) LooksSound() bool {
 	looksEmpty := func(c *Cover) bool { return c.Target.IsFunction() && (c.Oracle().Shape != "" || c.ranNoAssertion()) }
 	return !t.failedOnce && !slices.ContainsFunc(t.covers, looksEmpty)
 }
@@ -60,7 +61,9 @@ func (l *Log) noteRerun(e *Entry) {
 			reds, redTime = reds+1, redTime+outcome.Duration
 		}
 	}
-	test.wavered = test.wavered || controlFailed || len(e.Outcomes) < 2
+	leftState := t.leftStateBehind(e)
+	test.wavered = test.wavered || (controlFailed && !leftState) || len(e.Outcomes) == 1
+	test.cannotRerun = test.cannotRerun || leftState || len(e.Outcomes) == 0
 	for _, m := range list.Map(e.Mutants, l.Mutant) {
 		o := m.observation(test)
 		m.rerunAt[e.Purpose] = len(l.entries)
@@ -74,6 +77,13 @@ func (l *Log) noteRerun(e *Entry) {
 			m.repeats, o.Repeated = m.repeats+1, true
 		}
 	}
+}
+
+// leftStateBehind reports whether a rerun passed twice, failed under its mutant, and ended with the very next control:
+// a test that fails half way does not clean up.
+func (t *Target) leftStateBehind(e *Entry) bool {
+	o := e.Outcomes
+	return len(o) == 4 && len(e.Rerun.Mutants) >= 4 && e.Rerun.Mutants[1].Guard == 0 && isGreen(o[0]) && isGreen(o[1]) && t.isRed(o[2]) && !isGreen(o[3])
 }
 
 func (t *Target) isRed(outcome trial.Outcome) bool {

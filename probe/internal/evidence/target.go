@@ -181,7 +181,7 @@ func (c *Cover) OnErrorPath() bool {
 // that result may be its expected value, which stays right in a warm process, and would make a self-comparison red.
 func (c *Cover) Rerunnable() bool {
 	l := c.Target.log
-	return !c.Shared && !c.wavered && c.Passes() && !l.Plan.Settings.Isolate && l.Project(c.File.Project).CanRerun &&
+	return !c.Shared && !c.wavered && !c.cannotRerun && c.Passes() && !l.Plan.Settings.Isolate && l.Project(c.File.Project).CanRerun &&
 		!slices.ContainsFunc(c.Seen.Calls, func(call trial.Call) bool { return slices.Contains(c.around.Calls, call) }) &&
 		(!c.around.MayOmitCalls() || !c.Oracle().ChecksResult)
 }

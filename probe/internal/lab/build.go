@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"maps"
@@ -66,10 +67,14 @@ func (l *Lab) load(ctx context.Context, request evidence.Request, guards evidenc
 	if err != nil {
 		return made, err
 	}
-	l.closeSessions()
+	if request.Rebuilt && request.Run.Reuse && l.loaded != nil && l.loaded.kind != atStart && l.settings.BuildCommand == "" {
+		l.outdateSessions(differing(l.overlay, made.Files))
+	} else {
+		l.closeSessions()
+	}
 	l.jail.SetRebuilt(wanted.kind == rewritten)
 	l.progress("preparing the copy")
-	l.loaded, l.used = nil, false
+	l.loaded, l.overlay, l.used = nil, made.Files, false
 	l.rewritten = list.Filter(slices.Sorted(maps.Keys(made.Files)), l.plan.Catalog.Tree.Has)
 	if err = l.copy.Sync(ctx, made.Files); err == nil {
 		err = l.runBuildCommand(ctx)
@@ -78,6 +83,14 @@ func (l *Lab) load(ctx context.Context, request evidence.Request, guards evidenc
 		l.loaded = &wanted
 	}
 	return made, err
+}
+
+// differing lists the files that two overlays do not leave the same.
+func differing(one, other map[string][]byte) []string {
+	names := slices.Concat(slices.Sorted(maps.Keys(one)), slices.Sorted(maps.Keys(other)))
+	return list.Filter(list.Distinct(names), func(name string) bool {
+		return one[name] == nil || other[name] == nil || !bytes.Equal(one[name], other[name])
+	})
 }
 
 func (l *Lab) runBuildCommand(ctx context.Context) error {

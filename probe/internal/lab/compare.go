@@ -32,6 +32,7 @@ func (l *Lab) compare(ctx context.Context, request evidence.Request) ([]evidence
 		run := request.Run
 		run.Files, run.Mutant = slices.Compact(slices.Sorted(slices.Values(slices.Concat(request.After, files)))), mutant
 		run.Alone, run.Fresh, l.used = true, run.Fresh || fresh, true
+		run.Reuse = !run.Fresh
 		_, err := l.jail.Run(ctx, l.projects[request.Project].session, run)
 		return cmp.Or(context.Cause(ctx), err)
 	})

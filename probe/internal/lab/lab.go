@@ -38,8 +38,9 @@ type Lab struct {
 	launcher *proc.Launcher
 	projects []project
 
-	// loaded is what the copy holds, if anything, and rewritten the files in which that differs from the user's tree.
+	// loaded is what the copy holds, if anything, overlay what was written over it for that, and rewritten the user's files among those.
 	loaded    *build
+	overlay   map[string][]byte
 	rewritten []string
 	// used is set when tests have run since the copy was last put in order.
 	used bool

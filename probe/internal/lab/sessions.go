@@ -15,6 +15,8 @@ type project struct {
 	located bool
 	session trial.Session
 	files   []string
+	// outdated lists the files of the copy that changed since the session last knew them.
+	outdated []string
 }
 
 // selfCheckError ends the probe, whichever project it comes from.
@@ -43,6 +45,10 @@ func (l *Lab) open(ctx context.Context, e *evidence.Entry) error {
 // start gives a project a session in the copy as it is now loaded.
 func (l *Lab) start(ctx context.Context, position int) error {
 	p, planned := &l.projects[position], l.plan.Projects[position]
+	if changed := p.outdated; len(changed) > 0 {
+		p.outdated = nil
+		return p.session.Abilities().Refresh(ctx, changed, l.rewritten)
+	}
 	if p.session != nil {
 		return nil
 	}
@@ -89,11 +95,26 @@ func (l *Lab) locate(ctx context.Context, position int) error {
 	return nil
 }
 
-func (l *Lab) closeSessions() {
-	for i, p := range l.projects {
-		if p.session != nil {
-			p.session.Close()
-			l.projects[i].session = nil
+// outdateSessions keeps those that can take in a change of files, and closes the others.
+func (l *Lab) outdateSessions(changed []string) {
+	for i := range l.projects {
+		if p := &l.projects[i]; p.session != nil && p.session.Abilities().Refresh != nil {
+			p.outdated = append(p.outdated, changed...)
+		} else {
+			p.close()
 		}
 	}
+}
+
+func (l *Lab) closeSessions() {
+	for i := range l.projects {
+		l.projects[i].close()
+	}
+}
+
+func (p *project) close() {
+	if p.session != nil {
+		p.session.Close()
+	}
+	p.session, p.outdated = nil, nil
 }

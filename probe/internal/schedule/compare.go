@@ -19,6 +19,8 @@ const (
 	leastSearchFiles  = 2 * time.Second
 	leastFunctionTime = 40 * time.Millisecond
 	functionTime      = 200 * time.Millisecond
+	// loadingTime is about what each file of the project adds to a test file that loads it.
+	loadingTime = 30 * time.Millisecond
 )
 
 // compare asks, once, for inputs that tell today's code from the old bodies and line mutants that all tests pass with.
@@ -36,6 +38,7 @@ func (s scheduler) compare() requests {
 		tasks, units := s.tasks(group, max(share, leastSearchFiles))
 		request := evidence.Request{Kind: evidence.Compare, Project: group[0].Covering()[0].File.Project, Careful: true}
 		if len(units) > 0 {
+			request.Run.Usual = s.slowTests(units)
 			request = s.byProject(request, units)[0]
 		}
 		for i := range tasks {
@@ -72,10 +75,14 @@ func (s scheduler) tasks(rivals []*evidence.Target, left time.Duration) (tasks [
 			}
 			file := files[rank][0].File
 			if !slices.Contains(units, file.Unit) {
-				if len(units) > 0 && (costOf(file) > left || rank > 0 && files[0][0].Oracle().CallsIt && !files[rank][0].Oracle().CallsIt) {
+				cost := costOf(file)
+				if rank > 0 {
+					cost += loadingTime * time.Duration(s.log.Plan.CountLoaded(file.File))
+				}
+				if len(units) > 0 && (cost > left || rank > 0 && files[0][0].Oracle().CallsIt && !files[rank][0].Oracle().CallsIt) {
 					continue
 				}
-				units, left = append(units, file.Unit), left-costOf(file)
+				units, left = append(units, file.Unit), left-cost
 			}
 			tasks[i].Files = append(tasks[i].Files, file.File)
 			for _, c := range files[rank] {

@@ -33,11 +33,13 @@ func (s scheduler) under(m *evidence.Mutant, units []evidence.Unit, depth eviden
 	}
 	like := evidence.Request{Kind: evidence.Mutated, Mutants: []plan.Mutant{m.ID()}}
 	like.Run.Fresh = depth == evidence.FreshProcess
+	like.Run.Reuse, like.Run.Usual = true, s.slowTests(units)
 	if m.Target.Rebuilt() {
-		like.Rebuilt, like.Careful = true, true
+		like.Rebuilt, like.Careful, like.Run.Rewritten = true, true, true
+		// No guard shows that the mutant was in effect, so a pass that could help to accuse a test comes from a new process.
+		like.Run.Reuse = m.Target.IsOldCode() && !m.Target.Any(func(c *evidence.Cover) bool { return c.Changed && !c.LooksSound() })
 		return s.byProject(like, units)
 	}
-	like.Run.Reuse, like.Run.Usual = true, s.slowTests(units)
 	like.Run.Mutant, like.Run.Samples = switchFor(m), map[string]json.RawMessage{}
 	for _, c := range m.Target.Covering() {
 		if c.Seen.Present && len(c.Seen.Sample) > 0 && slices.Contains(units, c.File.Unit) {
@@ -95,16 +97,17 @@ func (s scheduler) nextRepeat(l lead) requests {
 		return nil
 	}
 	file := tests[0].File
-	tests = list.Filter(tests, func(c *evidence.Cover) bool { return c.File == file })
+	tests, skip := evidence.Excerpt(list.Filter(tests, func(c *evidence.Cover) bool { return c.File == file }))
 	if slices.ContainsFunc(tests, func(c *evidence.Cover) bool { return m.Under(c).WantsControl() }) {
 		control := evidence.Request{Kind: evidence.Control, Mutants: []plan.Mutant{m.ID()}, Careful: true, Rebuilt: m.Target.Rebuilt()}
-		control.Run.Reuse = !control.Rebuilt
+		control.Run.Reuse, control.Run.Skip = true, skip
 		return s.byProject(control, []evidence.Unit{file.Unit})
 	}
 	depth := slices.Max(list.Map(tests, func(c *evidence.Cover) evidence.Depth { return m.Under(c).Depth }))
 	again := s.under(m, []evidence.Unit{file.Unit}, depth)
 	// One of the reds comes from a new worker, so that none is the doing of what an earlier file left behind.
 	again[0].Careful, again[0].Run.Reuse = true, again[0].Run.Reuse && list.Every(tests, func(c *evidence.Cover) bool { return m.Under(c).Controlled() })
+	again[0].Run.Skip = skip
 	again[0].Leads = list.Map(tests, func(c *evidence.Cover) evidence.Lead { return evidence.Lead{Test: c.ID, Reds: m.RedsNeeded(c)} })
 	return again
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gutcheck/internal/list"
+	"gutcheck/internal/trial"
 	"gutcheck/probe/internal/evidence"
 	"gutcheck/probe/internal/plan"
 )
@@ -78,6 +79,7 @@ func merge(controls requests, control evidence.Request) requests {
 		return append(controls, control)
 	}
 	controls[i].Mutants = list.Distinct(append(controls[i].Mutants, control.Mutants...))
+	controls[i].Run.Skip = list.Filter(controls[i].Run.Skip, func(id trial.TestID) bool { return slices.Contains(control.Run.Skip, id) })
 	return controls
 }
 

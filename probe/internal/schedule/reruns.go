@@ -58,7 +58,9 @@ func (s scheduler) tryQuickly(targets []*evidence.Target) requests {
 			}
 			wanted = append(wanted, all...)
 		default:
-			wanted = append(wanted, restOfScreening(t, open)...)
+			if rest := restOfScreening(t, open); !s.savesLittle(rest) {
+				wanted = append(wanted, rest...)
+			}
 		}
 	}
 	return wanted
@@ -132,6 +134,21 @@ func restOfScreening(t *evidence.Target, open []*evidence.Mutant) requests {
 		return nil
 	}
 	return rest[:min(len(rest), screenedTests-firstScreened)]
+}
+
+// savesLittle reports whether slow screenings cost a good share of the whole files, which a survivor needs anyway.
+func (s scheduler) savesLittle(screenings requests) bool {
+	const slow, share = 200 * time.Millisecond, 3
+	var cost, whole time.Duration
+	for _, own := range list.Group(screenings, func(r evidence.Request) string { return r.Rerun.Test.File }) {
+		for _, test := range s.log.File(evidence.Unit{Project: own[0].Project, File: own[0].Rerun.Test.File}).Tests {
+			whole += test.Duration * time.Duration(len(own[0].Mutants))
+			if slices.ContainsFunc(own, func(r evidence.Request) bool { return r.Rerun.Test == test.ID }) {
+				cost += test.Duration * time.Duration(1+len(own[0].Mutants))
+			}
+		}
+	}
+	return s.log.Baselines() > 1 && cost > slow && share*cost > whole
 }
 
 func screenings(tests []*evidence.Cover, mutants []*evidence.Mutant) requests {

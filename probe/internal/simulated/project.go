@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -64,6 +65,10 @@ type Test struct {
 	Under map[string]trial.Status
 	// Message is its text when it fails.
 	Message string
+	// Duration is how long it takes. After, if set, names a test without which it always ends as Alone says.
+	Duration time.Duration
+	After    string
+	Alone    trial.Status
 	// Chance is how often it fails at random, under the mutants that Wavers names or, if that is empty, in any run.
 	Chance float64
 	Wavers []string

@@ -37,6 +37,11 @@ func (p Project) run(log *evidence.Log, request evidence.Request, alone bool) ev
 				value = request.Mutants[0].Value
 			}
 			outcome := test.outcome(log.Plan, situation(log.Plan, request, value), chance)
+			if slices.Contains(request.Run.Skip, test.id()) {
+				outcome = trial.Outcome{}
+			} else if slices.Contains(request.Run.Skip, trial.TestID{File: test.id().File, Key: test.After}) {
+				outcome.Status = test.Alone
+			}
 			entry.Result.Tests = append(entry.Result.Tests, trial.TestResult{ID: test.id(), Name: test.Name, Title: test.Name, Outcome: outcome})
 		}
 	}
@@ -72,7 +77,7 @@ func situation(planned *plan.Plan, request evidence.Request, value source.Value)
 }
 
 func (t Test) outcome(planned *plan.Plan, situation string, chance *rand.Rand) trial.Outcome {
-	outcome := trial.Outcome{Status: cmp.Or(t.Under[situation], t.Under[""], trial.Passed), Hits: trial.Hits{}}
+	outcome := trial.Outcome{Status: cmp.Or(t.Under[situation], t.Under[""], trial.Passed), Duration: t.Duration, Hits: trial.Hits{}}
 	if chance.Float64() < t.Chance && (len(t.Wavers) == 0 || slices.Contains(t.Wavers, situation)) {
 		outcome.Status = trial.Failed
 	} else if outcome.Status.Red() {

@@ -20,7 +20,7 @@ type Job struct {
 	Files []string `json:"files,omitempty"`
 	// Folder is the run folder, from which guards take the mutant.
 	Folder string `json:"folder"`
-	// Skip holds the TestID.String of each test that ended an earlier process.
+	// Skip holds the TestID.String of each test that is not wanted, or ended an earlier process.
 	Skip []string `json:"skip,omitempty"`
 	// Reruns, if there are any, are the only tests to run.
 	Reruns []Rerun `json:"reruns,omitempty"`

@@ -2,6 +2,7 @@ package host
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -137,4 +138,16 @@ func Reds(tests []trial.TestResult) (count int) {
 		}
 	}
 	return count
+}
+
+// FailedFiles lists, sorted, those that did not load or have a test that neither passed nor was skipped.
+func FailedFiles(result trial.Result) []string {
+	files := slices.Collect(maps.Keys(result.Broken))
+	for _, test := range result.Tests {
+		if test.Status != trial.Passed && test.Status != trial.Skipped {
+			files = append(files, test.ID.File)
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
 }

@@ -8,7 +8,13 @@ import (
 )
 
 // Abilities implements trial.Session.
-func (s *session) Abilities() trial.Abilities { return trial.Abilities{Built: s.built, Rerun: s.Rerun} }
+func (s *session) Abilities() trial.Abilities {
+	abilities := trial.Abilities{Built: s.built, Rerun: s.Rerun}
+	if s.suites[0].tool.refreshes && !s.built {
+		abilities.Refresh = s.refresh
+	}
+	return abilities
+}
 
 // Rerun loads each file once, and its shim repeats the tests that are asked for. Those that failed their first
 // control, after other tests had run in that worker, get a new one.

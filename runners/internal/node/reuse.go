@@ -6,10 +6,11 @@ import (
 	"slices"
 
 	"gutcheck/internal/trial"
+	"gutcheck/runners/internal/host"
 )
 
 const (
-	// mostSpoilt is how often a reused worker may fail a file's reruns. Once may be a mutant's doing.
+	// mostSpoilt is how often a reused worker may fail a file with no mutant. Once may be a mutant's doing.
 	mostSpoilt = 2
 	// With more workers than this, new ones side by side are quicker than one that is reused.
 	mostWorkersToReuse = 4
@@ -17,14 +18,20 @@ const (
 
 // Run implements trial.Session. A file that fails with no mutant in a reused worker is run again in a new one.
 func (s *session) Run(ctx context.Context, run trial.Run) (trial.Result, error) {
-	isControl, jobs := run.Mutant.Guard == 0, s.suites[0].workspace.Jobs
+	isControl, jobs := run.IsControl(), s.suites[0].workspace.Jobs
 	run.Reuse = run.Reuse && s.mayReuse(run.Files) && (!isControl || len(run.Files) == 1 || (jobs <= mostWorkersToReuse && s.reusePays()))
-	result, err := s.runOnce(ctx, run)
+	result, err := s.runRefreshed(ctx, run)
 	if err != nil || !result.Reused || !isControl {
 		return result, err
 	}
 	asked := len(run.Files)
-	run.Files, run.Reuse = failedFiles(result), false
+	failed := host.FailedFiles(result)
+	for _, file := range run.Files {
+		if !slices.Contains(failed, file) {
+			delete(s.spoilt, file)
+		}
+	}
+	run.Files, run.Reuse = failed, false
 	if s.reusedFiles += asked; len(run.Files) == 0 {
 		return result, nil
 	}
@@ -33,7 +40,7 @@ func (s *session) Run(ctx context.Context, run trial.Run) (trial.Result, error) 
 		return again, err
 	}
 	for _, file := range run.Files {
-		s.spoilt[file] = mostSpoilt
+		s.spoilt[file]++
 		delete(result.Shared, file)
 		delete(result.Broken, file)
 	}
@@ -50,14 +57,3 @@ func (s *session) mayReuse(files []string) bool {
 
 // reusePays is false once most files have had to run twice.
 func (s *session) reusePays() bool { return len(s.spoilt) <= 1+s.reusedFiles/2 }
-
-func failedFiles(result trial.Result) []string {
-	files := slices.Collect(maps.Keys(result.Broken))
-	for _, test := range result.Tests {
-		if test.Status != trial.Passed && test.Status != trial.Skipped {
-			files = append(files, test.ID.File)
-		}
-	}
-	slices.Sort(files)
-	return slices.Compact(files)
-}

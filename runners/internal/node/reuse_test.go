@@ -1,7 +1,9 @@
 package node
 
 import (
+	"runtime"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -36,8 +38,24 @@ import tidy from './deps/node_modules/tidy/index.cjs';
 if (tidy.models.push('user') > 1) throw new Error('cannot overwrite a model');
 test('loads once', () => {});
 -- holds.test.js --
+import { createServer } from 'node:net';
+test('keeps a port', () => new Promise((done) => createServer().listen(0, '127.0.0.1', done).unref()));
+-- opens.test.js --
 import { openSync } from 'node:fs';
 test('keeps a file open', () => { openSync('package.json'); });
+-- locks.test.js --
+import { execFileSync } from 'node:child_process';
+import { openSync } from 'node:fs';
+test('keeps a lock', () => { execFileSync('flock', ['3'], { stdio: [0, 1, 2, openSync('package.json')] }); });
+-- polls.test.js --
+import { double } from './src/lib.cjs';
+const patiently = (check) => vi.waitFor(check, { timeout: 50_000 });
+test('polls in vain', () => patiently(() => expect(double(1)).toBe(2)), 60_000);
+test('polls for a timer', () => {
+  let value = double(1);
+  setTimeout(() => { value = 2; }, 600);
+  return patiently(() => expect(value).toBe(2));
+}, 60_000);
 -- slow.test.js --
 import { double } from './src/lib.cjs';
 test('waits', () => vi.waitFor(() => expect(double(1) < 3).toBe(true), { timeout: 800 }));
@@ -77,6 +95,17 @@ func TestVitestReusesItsLastWorker(t *testing.T) {
 
 	run("holds.test.js", false)
 	assert.False(t, run("holds.test.js", true).Reused)
+
+	if runtime.GOOS == "linux" {
+		run("locks.test.js", false)
+		assert.False(t, run("opens.test.js", true).Reused)
+		assert.True(t, run("opens.test.js", true).Reused, "a file with no lock is in nobody's way")
+	}
+
+	polled, err := opened.Run(t.Context(), trial.Run{Files: []string{"polls.test.js"}, Mutant: gutted(guardDouble), Limit: 30 * time.Second})
+	require.NoError(t, err)
+	assert.Contains(t, byName(polled)["polls in vain"].Message, "expected 987654321 to be 2", "waitFor gives up, in its own words")
+	assert.Equal(t, trial.Passed, byName(polled)["polls for a timer"].Status)
 
 	slow, wrong := byName(run("slow.test.js", false)), gutted(guardDouble)
 	rounds := []trial.Mutant{control, wrong, control, wrong, control, wrong}

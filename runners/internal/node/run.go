@@ -51,7 +51,7 @@ func (s *suite) run(ctx context.Context, run trial.Run, batches [][]string, fold
 		usual[test] = duration.Milliseconds()
 	}
 	perform := func(work host.Job, _ host.Transcripts) (*host.Transcript, error) {
-		seen, err := s.perform(ctx, job{Job: work, Workers: workers, Reuse: run.Reuse, Mutant: run.Mutant, Usual: usual})
+		seen, err := s.perform(ctx, job{Job: work, Workers: workers, Reuse: run.Reuse, Mutant: run.Mutant, Usual: usual, Rewritten: run.Rewritten})
 		if err == nil && seen.NeverStarted() && run.Mutant.Guard == 0 && s.tool != deno { // which resolves a file's imports before it starts
 			err = s.failure(seen)
 		}
@@ -60,7 +60,7 @@ func (s *suite) run(ctx context.Context, run trial.Run, batches [][]string, fold
 	seen := make([]host.Transcripts, len(batches))
 	for i, batch := range batches {
 		group.Go(func() (err error) {
-			work := host.Job{Files: batch, Folder: folder, Last: run.Fresh, Limit: host.Left(run.Limit, time.Since(started))}
+			work := host.Job{Files: batch, Skip: run.SkipNames(), Folder: folder, Last: run.Fresh, Limit: host.Left(run.Limit, time.Since(started))}
 			seen[i], err = host.Run(work, maxRestarts, perform)
 			return err
 		})

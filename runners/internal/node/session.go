@@ -33,11 +33,15 @@ type session struct {
 	// buildComplaint is what the project's build printed, if it was needed and failed.
 	buildComplaint string
 	built          bool
+	// buildAgain makes whatever output the tests need of the copy as it now is.
+	buildAgain func(context.Context) error
 
 	listing sync.Mutex
 	owners  map[string]*suite
 	// spoilt counts, by test file, the controls that failed in a reused worker.
 	spoilt map[string]int
+	// isRefreshed is set while processes may be at work that began before files were rewritten.
+	isRefreshed bool
 	// reusedFiles counts those that were run in one with no mutant.
 	reusedFiles int
 }
@@ -75,8 +79,9 @@ func (t *tool) Start(ctx context.Context, workspace trial.Workspace, dir string)
 			opened.nested = append(opened.nested, inner)
 		}
 	}
+	opened.buildAgain = func(ctx context.Context) error { return opened.build(ctx, dir, scripts, projects[dir].scripts) }
 	if !workspace.Built {
-		if err := opened.build(ctx, dir, scripts, projects[dir].scripts); err != nil {
+		if err := opened.buildAgain(ctx); err != nil {
 			return nil, err
 		}
 	}

@@ -34,6 +34,8 @@ type suite struct {
 	// writing is held while a file is added to the shims or the cache.
 	writing *sync.Mutex
 	lane    *lane
+	// rewrites holds the files that changed, for each time that the session was refreshed.
+	rewrites [][]string
 }
 
 // job is what a shim is asked to do. shims/job.cjs describes its fields.
@@ -48,6 +50,9 @@ type job struct {
 	Workers int              `json:"workers"`
 	Mutant  trial.Mutant     `json:"mutant"`
 	Usual   map[string]int64 `json:"usual,omitempty"`
+
+	Rewritten bool       `json:"rewritten"`
+	Rewrites  [][]string `json:"rewrites,omitempty"`
 }
 
 func (s *suite) abs(name string) string {
@@ -84,7 +89,7 @@ func (s *suite) failure(seen *host.Transcript) error {
 // perform gives one job to a process, and returns what that process reported before it finished, died or was stopped.
 func (s *suite) perform(ctx context.Context, work job) (*host.Transcript, error) {
 	work.Root, work.Cache, work.Module, work.Args = s.workspace.Root, s.workspace.Cache, s.module.folder, append([]string{}, s.args...)
-	work.Guards, work.FreeStart = s.guards, true
+	work.Guards, work.FreeStart, work.Rewrites = s.guards, true, s.rewrites
 	if s.tool.engine != nil {
 		return s.performInEngine(ctx, work)
 	}

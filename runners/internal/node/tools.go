@@ -28,9 +28,11 @@ type tool struct {
 	// arguments gives node's arguments for a process that takes jobs. node:test starts a process for each file instead.
 	arguments func(s *suite) []string
 	// warm is set when one process can take many jobs, with fresh modules for each.
-	warm    bool
-	engine  *engine
-	planted dialect
+	warm bool
+	// refreshes is set when such a process can also be told that source files were rewritten.
+	refreshes bool
+	engine    *engine
+	planted   dialect
 }
 
 // How many words an option takes.
@@ -54,7 +56,7 @@ var nodeTest = &tool{
 }
 
 var vitest = &tool{
-	name: "vitest", module: "vitest", oldest: 2, warm: true,
+	name: "vitest", module: "vitest", oldest: 2, warm: true, refreshes: true,
 	configs: []string{"vitest.config", "vitest.workspace"},
 	ignored: script.Options{
 		"run": flag, "watch": flag, "dev": flag, "--run": flag, "--watch": flag, "-w": flag,
@@ -68,7 +70,7 @@ var vitest = &tool{
 }
 
 var jest = &tool{
-	name: "jest", module: "jest", oldest: 27, warm: true,
+	name: "jest", module: "jest", oldest: 27, warm: true, refreshes: true,
 	configs: []string{"jest.config"},
 	ignored: script.Options{
 		"--watch": flag, "--watchAll": flag, "--coverage": flag, "--no-coverage": flag,

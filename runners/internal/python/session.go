@@ -92,19 +92,23 @@ func withoutUnknownOptions(args []string, output string) []string {
 
 // Run runs whole test files. If they fail in a server that earlier tests may have spoilt, a new one has the last word.
 func (s *session) Run(ctx context.Context, run trial.Run) (trial.Result, error) {
-	mayBeSpoilt := s.hasRun.Swap(true) && !s.early.Load() && !run.Fresh && run.Mutant.Guard == 0
+	mayBeSpoilt := s.hasRun.Swap(true) && !s.early.Load() && !run.Fresh && run.IsControl()
 	result, err := s.runFiles(ctx, run)
 	if err != nil || !mayBeSpoilt || host.Reds(result.Tests)+len(result.Broken) == 0 {
 		return result, err
 	}
 	run.Fresh = true
-	fresh, err := s.runFiles(ctx, run)
+	failed := run
+	failed.Files = host.FailedFiles(result)
+	fresh, err := s.runFiles(ctx, failed)
 	isBetter := cmp.Or(len(fresh.Broken)-len(result.Broken), host.Reds(fresh.Tests)-host.Reds(result.Tests)) < 0
 	if err != nil || fresh.TimedOut || !isBetter {
 		return result, err
 	}
 	s.early.Store(true)
-	s.idle.Close()
+	if s.idle.Close(); len(failed.Files) < len(run.Files) {
+		return s.runFiles(ctx, run)
+	}
 	return fresh, nil
 }
 
@@ -138,7 +142,7 @@ func (s *session) run(ctx context.Context, run trial.Run, joint bool) (trial.Res
 		return trial.Result{}, err
 	}
 	defer folder.Close()
-	request := job{Job: host.Job{Files: run.Files, Folder: folder.Path, Limit: run.Limit, Last: run.Fresh}, Guard: run.Mutant.Guard, Joint: joint}
+	request := job{Job: host.Job{Files: run.Files, Skip: run.SkipNames(), Folder: folder.Path, Limit: run.Limit, Last: run.Fresh}, Guard: run.Mutant.Guard, Joint: joint}
 	if run.Mutant.Guard == 0 {
 		request.Guarded = slices.DeleteFunc(slices.Clone(s.workspace.Guarded), func(file string) bool {
 			return !strings.HasSuffix(file, ".py") || !source.Within(file, s.dir)

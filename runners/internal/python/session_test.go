@@ -202,6 +202,8 @@ def test_reads(): assert shop.ready
 		_, tests := run(t, s, trial.Run{Files: []string{"test_a.py", "test_b.py"}, Mutant: mutant})
 		assert.Equal(t, trial.Passed, tests["test_reads"].Status)
 	}
+	_, tests := run(t, s, trial.Run{Files: []string{"test_a.py", "test_b.py"}, Skip: []trial.TestID{{File: "test_a.py", Key: "test_sets"}}, Rewritten: true})
+	assert.Equal(t, map[string]trial.Status{"test_sets": trial.Unfinished, "test_reads": trial.Crashed}, statuses(tests), "a test that is left out does not run")
 }
 
 func TestRerunGoesOnAfterTrouble(t *testing.T) {

@@ -4,7 +4,7 @@
 const { existsSync, realpathSync } = require('node:fs');
 const { createRequire } = require('node:module');
 const path = require('node:path');
-const { emit, emitList, nameOf, serve } = require('./job.cjs');
+const { emit, emitList, followRewrites, nameOf, serve } = require('./job.cjs');
 
 /** @typedef {import('./job.cjs').Job} Job */
 
@@ -131,8 +131,11 @@ serve(async (first) => {
   const jest = loadJest(first.module);
   const { globalConfig, configs } = await readConfigs(jest, first);
   const tests = await findTests(jest, globalConfig, configs);
+  const changedBefore = followRewrites(first);
   return async (job) => {
     if (job.list) return emitList(job, tests.map((test) => test.path));
+    // Jest sees by itself that a file's content changed, but remembers which files exist.
+    if (changedBefore(job).length > 0) jest.require('jest-resolve').default.clearDefaultResolverCache();
     const wanted = tests.filter((test) => job.files.includes(nameOf(job, test.path)));
     if (wanted.length > 0) await runTests(jest, job, globalConfig, wanted);
     return isSpent();

@@ -25,6 +25,8 @@ let disk;
  * @property {string} folder the run folder, from which guards take the mutant
  * @property {number} workers how many files may run at once
  * @property {Mutant} mutant is on from the start
+ * @property {boolean} [rewritten] the source in the copy is itself a mutant
+ * @property {string[][]} [rewrites] the files that changed, for each time that the copy was rewritten under the runner
  * @property {Record<string, number>} [usual] how many milliseconds each slow test takes with no mutant
  * @property {boolean} [reuse] the files may run in a worker that has run others
  * @property {boolean} [last] the process gets no other job
@@ -114,6 +116,19 @@ function emitList(job, files) {
 }
 
 /**
+ * @param {Job} first
+ * @returns {(job: Job) => string[]} gives the absolute paths, with forward slashes, that changed since the job before
+ */
+function followRewrites(first) {
+  let known = first.rewrites?.length ?? 0;
+  return ({ root, rewrites = [] }) => {
+    const files = rewrites.slice(known).flat();
+    known = rewrites.length;
+    return files.map((file) => path.join(root, file).replaceAll(path.sep, '/'));
+  };
+}
+
+/**
  * Takes jobs for ever, in a process that can give each of them fresh modules.
  * @param {(job: Job) => Promise<(job: Job) => Promise<boolean | void>>} start loads the runner, and returns what does a job.
  *   That gives true if the process is then unfit for another.
@@ -134,4 +149,4 @@ async function serve(start) {
   }
 }
 
-module.exports = { currentJob, emit, emitList, guardsOf, isOwnDescriptor, nameOf, nextJob, serve };
+module.exports = { currentJob, emit, emitList, followRewrites, guardsOf, isOwnDescriptor, nameOf, nextJob, serve };

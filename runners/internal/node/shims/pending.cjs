@@ -11,6 +11,7 @@ const internals = /** @type {any} */ (process);
  * @typedef {object} Timer
  * @property {any} handle node's Timeout
  * @property {boolean} isLimit it is the runner's time limit of a test or hook
+ * @property {boolean} isPoll it is the tick or the deadline of a waitFor
  * @property {unknown} label what the caller of track said when the timer was set
  * @property {number} due by the clock
  */
@@ -20,6 +21,7 @@ const TIMER_CODE = /^node:(internal\/)?(timers|abort_controller)|gutcheck[\\/]pe
 const HOUSEKEEPING = /^node:|[\\/]node_modules[\\/]undici[\\/]/;
 // The callbacks with which Vitest, Jest, Mocha and Jasmine end a test.
 const LIMIT_CALLBACK = /rejectTimeoutError\(|makeTimeout(Msg|Message|Error)\b|\._timeoutError\(|Timeout - Async function did not/;
+const PAGE_CODE = /[\\/]node_modules[\\/](jsdom|happy-dom)[\\/]/;
 const SWEEP_AT = 1000;
 
 /** @type {Set<Timer>} */
@@ -29,13 +31,23 @@ const workers = new Set();
 /** @type {WeakMap<object, number>} how much each socket had read when it last wrote */
 const readBeforeWriting = new WeakMap();
 
-/** @returns {NodeJS.CallSite | undefined} the code that is setting a timer */
-function setter() {
+/** @returns {NodeJS.CallSite[]} the code that is setting a timer, and its callers */
+function setters() {
   const { prepareStackTrace, stackTraceLimit } = Error;
-  Object.assign(Error, { prepareStackTrace: (/** @type {Error} */ _, /** @type {unknown} */ sites) => sites, stackTraceLimit: 8 });
+  Object.assign(Error, { prepareStackTrace: (/** @type {Error} */ _, /** @type {unknown} */ sites) => sites, stackTraceLimit: 10 });
   const sites = /** @type {any} */ (new Error().stack);
   Object.assign(Error, { prepareStackTrace, stackTraceLimit });
-  return Array.isArray(sites) ? sites.find((site) => site.getFileName() && !TIMER_CODE.test(site.getFileName())) : undefined;
+  return Array.isArray(sites) ? sites.filter((site) => site.getFileName() && !TIMER_CODE.test(site.getFileName())) : [];
+}
+
+/**
+ * Testing Library's and Vitest's waitFor set their timers in the promise that they make.
+ * @param {NodeJS.CallSite[]} sites
+ */
+function areOfWaitFor(sites) {
+  const [setter, caller] = sites.filter((site) => !PAGE_CODE.test(site.getFileName() ?? ''));
+  const file = setter?.getFileName() ?? '';
+  return caller?.getFunctionName() === 'waitFor' && caller.getFileName() === file && file.includes('node_modules');
 }
 
 /**
@@ -54,10 +66,12 @@ function trackTimers(label) {
     set(value) {
       Object.defineProperty(this, '_repeat', { value, configurable: true, enumerable: true, writable: true });
       works = true;
-      const site = setter();
+      const sites = setters();
+      const [site] = sites;
       const file = site?.getFileName() ?? '';
       const isLimit = file.startsWith('node:') ? site?.getFunctionName() === 'stopTest' : LIMIT_CALLBACK.test(String(this._onTimeout));
-      if (isLimit || !HOUSEKEEPING.test(file)) timers.add({ handle: this, isLimit, label: label(), due: clock() + this._idleTimeout });
+      const timer = { handle: this, isLimit, isPoll: areOfWaitFor(sites), label: label(), due: clock() + this._idleTimeout };
+      if (isLimit || !HOUSEKEEPING.test(file)) timers.add(timer);
       if (timers.size > sweepAt) sweepAt = SWEEP_AT + 2 * liveTimers().length;
     },
   });

@@ -117,7 +117,7 @@ class Recorder {
   end(ending) {
     const attempt = this.#running;
     if (!attempt) return;
-    const milliseconds = Number(now() - this.#startedAt) / 1e6;
+    const milliseconds = Number(now() - this.#startedAt) / 1e6 + (this.#vigil?.spared ?? 0);
     const { hits, runaway } = this.#guards.end();
     this.#running = undefined;
     if (attempt.mutant?.guard === 0) this.#usual.set(attempt.key, milliseconds);
@@ -154,8 +154,10 @@ class Recorder {
    */
   #watch(mutant, usual) {
     this.#vigil?.stop();
-    const surroundings = { ...this.#waiting, mutantRan: this.#guards.mutantRan, ...(!this.#running && { interrupt: undefined }) };
-    this.#vigil = mutant?.guard && prepare() ? new Vigil(surroundings, usual) : undefined;
+    const { rewritten } = this.job;
+    const mutantRan = rewritten ? () => true : this.#guards.mutantRan;
+    const surroundings = { ...this.#waiting, mutantRan, ...(!this.#running && { interrupt: undefined }) };
+    this.#vigil = mutant && (mutant.guard || rewritten) && prepare() ? new Vigil(surroundings, usual) : undefined;
   }
 
   /**

@@ -55,9 +55,11 @@ class Desk {
   /**
    * Blocks the worker, so that nothing of the project's runs meanwhile.
    * @param {() => void} meanwhile
+   * @param {boolean} reloads it can load anew all of the project's files that it has loaded
    * @returns {string} its next file, or "" to leave
    */
-  awaitOrder(meanwhile) {
+  awaitOrder(meanwhile, reloads) {
+    if (reloads) writeFileSync(this.#path(`reloads-${this.#turn}`), '');
     const order = this.#path(`order-${this.#turn}`);
     const pause = new Int32Array(new SharedArrayBuffer(4));
     writeFileSync(this.#path(`waiting-${this.#turn++}`), '');
@@ -68,6 +70,10 @@ class Desk {
 
   hasWaitingWorker() {
     return existsSync(this.#path(`waiting-${this.#turn}`));
+  }
+
+  workerReloads() {
+    return existsSync(this.#path(`reloads-${this.#turn}`));
   }
 
   /** @param {string} file "" sends the worker away */

@@ -3,7 +3,7 @@ import { realpathSync } from 'node:fs';
 import nodeModule, { createRequire } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { emit, emitList, nameOf, serve } from './job.cjs';
+import { emit, emitList, followRewrites, nameOf, serve } from './job.cjs';
 import { findsBrowser, prepareBrowser } from './vitest-browser.mjs';
 import { Workers } from './vitest-resident.mjs';
 
@@ -75,8 +75,12 @@ serve(async (first) => {
   // Vitest undoes a global set-up only when it closes, and another process may need the same port or database.
   const hasGlobalSetup = configs.some((config) => config.globalSetup?.length > 0);
   const workers = new Workers(specifications, (wanted) => (vitest.runTestSpecifications ?? vitest.runFiles).call(vitest, wanted, false));
+  const changedBefore = followRewrites(first);
   return async (job) => {
     if (job.list) return emitList(job, [...specifications.keys()]);
+    const changed = changedBefore(job);
+    for (const file of changed) (vitest.invalidateFile ?? vitest.updateLastChanged).call(vitest, file);
+    if (changed.length > 0) await workers.dismissUnlessItReloads();
     for (const config of configs) configure(config, job, ownWorkers);
     const wanted = [...specifications.keys()].filter((file) => job.files.includes(nameOf(job, file)));
     for (const { pool, project } of wanted.map((file) => specifications.get(file))) if (pool === 'browser') await prepareBrowser(project);

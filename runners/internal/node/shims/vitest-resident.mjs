@@ -66,6 +66,11 @@ export class Workers {
     }
   }
 
+  /** For when source files were rewritten. */
+  async dismissUnlessItReloads() {
+    if (!this.#resident?.desk.workerReloads()) await this.#dismiss();
+  }
+
   /** @param {string} file */
   #signature(file) {
     const specification = this.specifications.get(file);

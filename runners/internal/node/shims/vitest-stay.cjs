@@ -1,29 +1,40 @@
 // A worker's side of staying between runs: see vitest-desk.cjs. Vitest itself resets the project's modules and mocks.
 'use strict';
 
-const { fstatSync, readdirSync } = require('node:fs');
+const { fstatSync, readFileSync, readdirSync } = require('node:fs');
 const { flushCompileCache } = /** @type {any} */ (require('node:module'));
 const { clearTimeout } = require('node:timers');
-const { currentJob, isOwnDescriptor } = require('./job.cjs');
+const { currentJob, followRewrites, isOwnDescriptor } = require('./job.cjs');
 const { liveTimers } = require('./pending.cjs');
 const { Desk } = require('./vitest-desk.cjs');
+const { canReload, forgetCode } = require('./vitest-reload.cjs');
 const { keepDependencyHooks, rememberGlobals } = require('./vitest-reset.cjs');
 const { prepare } = require('./waiting.cjs');
 
 const LARGEST_HEAP = 1e9;
+const MOST_OPEN = 200;
 const POOLS = ['forks', 'threads'];
 
-/** Counts the open files and sockets, where the system lists them. */
+/**
+ * Only Linux shows that an open file has no lock that could keep others out.
+ * @param {number} descriptor
+ */
+function mayBeLocked(descriptor) {
+  return process.platform !== 'linux' || /^lock:.* (WRITE|FLOCK) /m.test(readFileSync(`/proc/self/fdinfo/${descriptor}`, 'utf8'));
+}
+
+/** Counts the sockets and locked files, where the system lists them. */
 function countOpen() {
   const isHeld = (/** @type {number} */ descriptor) => {
     try {
       const stats = fstatSync(descriptor);
-      return (stats.isFile() || stats.isSocket()) && !isOwnDescriptor(descriptor);
+      return (stats.isSocket() || (stats.isFile() && mayBeLocked(descriptor))) && !isOwnDescriptor(descriptor);
     } catch {
       return false; // that of the listing itself
     }
   };
-  return process.platform === 'win32' ? 0 : readdirSync('/dev/fd').map(Number).filter(isHeld).length;
+  const open = process.platform === 'win32' ? [] : readdirSync('/dev/fd').map(Number);
+  return open.length > MOST_OPEN ? Infinity : open.filter(isHeld).length;
 }
 
 /**
@@ -47,6 +58,7 @@ function findWalkedList(given) {
 
 class Stay {
   #desk = Desk.latest();
+  #changedBefore = followRewrites(currentJob());
   #findList;
   /** @type {{ files?: any[], open: number, restore: () => void, hooks: ReturnType<typeof keepDependencyHooks> } | undefined} */
   #start;
@@ -85,10 +97,11 @@ class Stay {
     const saveCompiled = () => flushCompileCache?.();
     if (!this.#desk.finish(file) || !files || isSpoilt || !this.#holdsNothing()) return saveCompiled();
     for (const { handle } of liveTimers()) clearTimeout(handle);
-    const next = this.#desk.awaitOrder(saveCompiled);
+    const next = this.#desk.awaitOrder(saveCompiled, canReload(currentJob()));
     if (!next) return;
-    const { reruns, mutant } = currentJob();
-    this.config.includeTaskLocation = !reruns && !mutant.guard;
+    const job = currentJob();
+    if (this.#changedBefore(job).length > 0) forgetCode(job);
+    this.config.includeTaskLocation = !job.reruns && !job.mutant.guard;
     files.push(typeof files[0] === 'string' ? next : { filepath: next });
   }
 

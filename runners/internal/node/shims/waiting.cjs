@@ -1,10 +1,11 @@
-// Ends a test that a mutant has left waiting with nothing running, long before its time limit would.
+// Ends a test, or its waitFor, that a mutant has left waiting with nothing running, long before the time limit would.
 'use strict';
 
 const { clearInterval, clearTimeout, setInterval } = require('node:timers');
 const { clock, dropUnanswered, isWorking, liveTimers, track, traffic } = require('./pending.cjs');
 
 const { cpuUsage } = process;
+const { eventLoopUtilization } = require('node:perf_hooks').performance;
 
 const TICK_MS = 25;
 // Some work cannot be seen, such as a native module's. So the silence must outlast the whole test's usual time.
@@ -39,20 +40,23 @@ class Vigil {
   leftWaiting = false;
   /** How long it was watched in silence, in all. */
   waited = 0;
+  /** How much sooner its calls of waitFor ended. */
+  spared = 0;
   #ticks = 0;
-  #since = { time: 0, cpu: { user: 0, system: 0 }, traffic: 0 };
+  #since = { time: 0, cpu: { user: 0, system: 0 }, active: 0, traffic: 0 };
   /** @type {(() => void) | undefined} */
   #interruption;
 
   /**
    * @param {Surroundings} surroundings
-   * @param {number} usual how long the test takes with no mutant
+   * @param {number} [usual] how long the test takes with no mutant; it is not known for a suite's set-up
    */
-  constructor(surroundings, usual = USUAL_SET_UP_MS) {
+  constructor(surroundings, usual) {
     current?.stop();
     current = this;
     this.surroundings = surroundings;
-    this.quiet = QUIET_MS + TIMES_USUAL * usual;
+    this.quiet = QUIET_MS + TIMES_USUAL * (usual ?? USUAL_SET_UP_MS);
+    this.endsPolls = usual !== undefined;
     this.ticker = setInterval(() => this.#tick(), TICK_MS).unref();
   }
 
@@ -65,18 +69,28 @@ class Vigil {
   #tick() {
     const timers = liveTimers().filter(({ handle }) => handle !== this.ticker);
     const limit = timers.findLast(({ isLimit }) => isLimit);
-    const horizon = Math.min(limit?.due ?? Infinity, clock() + HORIZON_MS);
-    const own = timers.filter(({ isLimit }) => !isLimit);
+    const lastChance = Math.min(limit?.due ?? Infinity, clock() + HORIZON_MS);
+    const deadline = timers.find(({ isPoll, handle, due }) => this.endsPolls && isPoll && !handle._repeat && due < lastChance);
+    const horizon = deadline?.due ?? lastChance;
+    const own = timers.filter(({ isLimit, isPoll }) => !isLimit && !(isPoll && deadline));
     if (own.some(({ due }) => due < horizon) || isWorking(horizon) || this.surroundings.isLoading?.()) return this.#startAgain();
-    if (this.#ticks++ === 0) this.#since = { time: clock(), cpu: cpuUsage(), traffic: traffic() };
+    if (this.#ticks++ === 0) this.#since = { time: clock(), cpu: cpuUsage(), active: eventLoopUtilization().active, traffic: traffic() };
     const silence = this.#ticks * TICK_MS;
     if (this.#interruption) return this.#ticks > 1 && this.#interrupt();
     const atLimit = limit && limit.due < clock() + 4 * TICK_MS && silence >= QUIET_TO_LIMIT_MS;
     if (silence < this.quiet && !atLimit) return;
     const { user, system } = cpuUsage(this.#since.cpu);
-    const isIdle = (user + system) / 1000 < IDLE_CPU_SHARE * silence && traffic() === this.#since.traffic;
+    const polling = deadline ? eventLoopUtilization().active - this.#since.active : 0;
+    const isIdle = (user + system) / 1000 - polling < IDLE_CPU_SHARE * silence && traffic() === this.#since.traffic;
     this.#startAgain();
-    if (isIdle) this.#giveUp(limit, own.filter(({ label }) => label === this));
+    if (isIdle && deadline) this.#stopPolling(deadline);
+    else if (isIdle) this.#giveUp(limit, own.filter(({ label }) => label === this));
+  }
+
+  /** @param {import('./pending.cjs').Timer} deadline */
+  #stopPolling({ handle, due }) {
+    this.spared += Math.max(0, due - clock());
+    expire(handle);
   }
 
   #startAgain() {
@@ -105,7 +119,7 @@ class Vigil {
 }
 
 /**
- * Lets the runner's own time limit pass now, so that it tears the test down as it always does.
+ * Lets a time limit pass now, so that the runner or waitFor fails the test as it always does.
  * @param {any} handle
  */
 function expire(handle) {

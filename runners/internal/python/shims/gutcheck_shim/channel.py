@@ -20,6 +20,7 @@ class Job(TypedDict):
     """One request. Paths are relative to the copy, with forward slashes, except those of run folders."""
 
     files: list[str]
+    skip: list[str]  # the labels of tests to leave out
     nested: list[str]  # the folders of other projects
     guarded: list[str]
     folder: str
@@ -48,7 +49,8 @@ class Channel:
         line = self._jobs.readline()
         if not line:
             return None
-        lists: dict[str, object] = {name: [] for name in ("files", "nested", "guarded", "reruns", "folders", "apart")}
+        names = ("files", "skip", "nested", "guarded", "reruns", "folders", "apart")
+        lists: dict[str, object] = {name: [] for name in names}
         return cast("Job", {**lists, **json.loads(line)})
 
     def send(self, event: str, **facts: object) -> None:

@@ -113,9 +113,11 @@ class Workers(ABC):
     def _plan(self, tests: Mapping[tuple[str, str], Any]) -> list[Step]:
         job = self._job
         if not job["reruns"]:
+            skipped = set(job["skip"])
             return [
                 Step(file, key, test, job["joint"] or file, job["folder"], f"{file}::{key}")
                 for (file, key), test in tests.items()
+                if f"{file}::{key}" not in skipped
             ]
         steps: list[Step] = []
         for rerun, folders in zip(job["reruns"], job["folders"]):

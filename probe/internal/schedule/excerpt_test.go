@@ -1,0 +1,78 @@
+package schedule_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"gutcheck/internal/trial"
+	"gutcheck/probe/internal/evidence"
+	"gutcheck/probe/internal/plan"
+	"gutcheck/probe/internal/schedule"
+)
+
+func TestARedOfASlowFileIsRepeatedInAnExcerpt(t *testing.T) {
+	const again = "control a, high a"
+	slow := test{Name: "slow", Body: "expect(g(1)).toEqual({ m: 1 })", Old: true, Duration: time.Second}
+	for name, c := range map[string]struct {
+		alone trial.Status
+		want  string
+	}{
+		"a test that stands alone":                {"", "high a excerpt, control a excerpt, high a excerpt"},
+		"one that fails alone starts again":       {trial.Failed, "high a excerpt, control a excerpt, high a, " + strings.Repeat(again+", ", 3) + again},
+		"one that passes alone is not a survivor": {trial.Passed, "high a excerpt, high a, " + strings.Repeat(again+", ", 3) + again},
+	} {
+		t.Run(name, func(t *testing.T) {
+			lead := test{Name: "lead", Body: exact, Reaches: f, Under: under{"f high": trial.Failed}, Alone: c.alone}
+			if c.alone != "" {
+				lead.After = slow.Name
+			}
+			log := project{Source: justF + justG, Before: justG, Tests: []test{slow, lead}, NoRerun: true}.Probe(t, schedule.Next)
+			assert.Equal(t, "baseline a, high a, low a, "+c.want, runs(log))
+			assert.True(t, log.Targets(plan.Changed)[0].Mutants()[0].Caught())
+		})
+	}
+}
+
+func TestAnExcerptCannotTurnAChanceRedIntoAProof(t *testing.T) {
+	slow := test{Name: "slow", Body: "expect(g(1)).toEqual({ m: 1 })", Old: true, Duration: time.Second}
+	p := project{Source: justF + justG, Before: justG, NoRerun: true, Tests: []test{slow, {Name: "lead", Body: exact, Reaches: f, After: slow.Name, Alone: trial.Failed}}}
+	hasFailed := false
+	p.Tamper = func(e *evidence.Entry) {
+		if e.Kind == evidence.Mutated && !hasFailed {
+			e.Result.Tests[1].Status, hasFailed = trial.Failed, true
+		}
+	}
+	log := p.Probe(t, schedule.Next)
+	assert.Contains(t, runs(log), "high a excerpt")
+	assert.True(t, log.Targets(plan.Changed)[0].Unnoticed())
+}
+
+func TestATestThatLeavesStateBehindIsNotTakenForFlaky(t *testing.T) {
+	for failsAt, wantControls := range map[int]int{3: 2, 1: 8} {
+		p := project{Source: justF, Tests: []test{sound}}
+		p.Tamper = func(e *evidence.Entry) {
+			if e.Kind == evidence.Rerun {
+				e.Outcomes = append(e.Outcomes[:failsAt], trial.Outcome{Status: trial.Crashed})
+			}
+		}
+		log := p.Probe(t, schedule.Next)
+		assert.Equal(t, wantControls, strings.Count(runs(log), "control"), runs(log))
+		assert.Empty(t, log.Targets(plan.Changed)[0].Open())
+	}
+}
+
+func TestSlowTestsAreScreenedLessWhereTheirFileIsRunAnyway(t *testing.T) {
+	for each, want := range map[time.Duration]int{time.Millisecond: 9, 50 * time.Millisecond: 3} {
+		p := project{Source: justF + justG, Before: justG, Tests: []test{{Name: "other", Body: "expect(g(1)).toEqual({ m: 1 })"}}}
+		for i := range 10 {
+			p.Tests = append(p.Tests, old(test{Name: fmt.Sprint("t", i), Body: exact, Reaches: f, Duration: each}, "b"))
+		}
+		log := p.Probe(t, schedule.Next)
+		assert.Equal(t, want, strings.Count(runs(log), "screen"))
+		assert.True(t, log.Targets(plan.Changed)[0].Mutants()[0].Survives())
+	}
+}
