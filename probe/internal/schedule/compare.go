@@ -8,6 +8,7 @@ import (
 
 	"gutcheck/internal/list"
 	"gutcheck/internal/source"
+	"gutcheck/internal/trial"
 	"gutcheck/probe/internal/difference"
 	"gutcheck/probe/internal/evidence"
 	"gutcheck/probe/internal/plan"
@@ -38,7 +39,7 @@ func (s scheduler) compare() requests {
 		tasks, units := s.tasks(group, max(share, leastSearchFiles))
 		request := evidence.Request{Kind: evidence.Compare, Project: group[0].Covering()[0].File.Project, Careful: true}
 		if len(units) > 0 {
-			request.Run.Usual = s.slowTests(units)
+			request.Run.Usual, request.Run.Skip = s.slowTests(units), s.afterLastCaller(tasks, units)
 			request = s.byProject(request, units)[0]
 		}
 		for i := range tasks {
@@ -93,6 +94,24 @@ func (s scheduler) tasks(rivals []*evidence.Target, left time.Duration) (tasks [
 		}
 	}
 	return list.Filter(tasks, func(task difference.Task) bool { return len(task.Files) > 0 }), units
+}
+
+// afterLastCaller lists the tests at the end of each file that call none of the functions.
+func (s scheduler) afterLastCaller(tasks []difference.Task, units []evidence.Unit) (tests []trial.TestID) {
+	functions := list.Filter(s.switched(plan.Changed, plan.Called), func(t *evidence.Target) bool {
+		return slices.ContainsFunc(tasks, func(task difference.Task) bool { return task.Function == t.Index })
+	})
+	for _, file := range list.Map(units, s.log.File) {
+		var rest []trial.TestID
+		for _, test := range slices.Backward(file.Tests) {
+			if slices.ContainsFunc(functions, func(t *evidence.Target) bool { return t.CoverOf(test) != nil }) {
+				tests = append(tests, rest...)
+				break
+			}
+			rest = append(rest, test.ID)
+		}
+	}
+	return tests
 }
 
 // entries lists the functions through which to try a rival: its own and, if no test calls that by name, some that do.

@@ -76,3 +76,13 @@ func TestSlowTestsAreScreenedLessWhereTheirFileIsRunAnyway(t *testing.T) {
 		assert.True(t, log.Targets(plan.Changed)[0].Mutants()[0].Survives())
 	}
 }
+
+func TestTheSearchForADifferenceEndsWithTheLastCaller(t *testing.T) {
+	other := func(name string) test { return old(test{Name: name, Body: "expect(g(1)).toEqual({ m: 1 })"}, "a") }
+	log := project{
+		Source: justF + justG, Before: "export function f(x) { return { n: 0 }; }\n" + justG, Tests: []test{other("before"), old(sound, "a"), other("after")},
+	}.Probe(t, schedule.Next)
+	last := log.Entries()[len(log.Entries())-1]
+	assert.Equal(t, evidence.Compare, last.Kind)
+	assert.Equal(t, []trial.TestID{{File: "a.test.js", Key: "after a"}}, last.Run.Skip)
+}

@@ -51,7 +51,7 @@ func describe(e evidence.Entry) string {
 	for _, flag := range []struct {
 		word string
 		set  bool
-	}{{"fresh", e.Run.Fresh}, {"small", e.Run.Mutant.Small}, {"rebuilt", e.Rebuilt}, {"after", len(e.After) > 0}, {"excerpt", len(e.Run.Skip) > 0}} {
+	}{{"fresh", e.Run.Fresh}, {"small", e.Run.Mutant.Small}, {"rebuilt", e.Rebuilt}, {"after", len(e.After) > 0}, {"excerpt", len(e.Run.Skip) > 0 && e.Kind != evidence.Compare}} {
 		if flag.set {
 			words = append(words, flag.word)
 		}

@@ -30,11 +30,13 @@ type session struct {
 	early atomic.Bool
 	// hasRun is set once tests may have changed what a server shares with its later jobs.
 	hasRun atomic.Bool
-	// joint is set once tests were seen to need the state that other files leave.
-	joint atomic.Bool
+	// joint is set once tests were seen to need the state that other files leave. The probe's later sessions share it.
+	joint *atomic.Bool
 	// apart holds the trial.TestID of each test that was seen to pass and then fail in one process.
 	apart sync.Map
 }
+
+type jointKey string
 
 // Start opens the project at dir.
 func (r Runner) Start(ctx context.Context, workspace trial.Workspace, dir string) (trial.Session, error) {
@@ -46,7 +48,8 @@ func (r Runner) Start(ctx context.Context, workspace trial.Workspace, dir string
 	if err != nil {
 		return nil, err
 	}
-	return &session{runner: r, workspace: workspace, dir: dir, command: command, idle: host.Pool[*server]{Size: workspace.Jobs}}, nil
+	joint := source.Cached(workspace.Tree, jointKey(dir), func() *atomic.Bool { return &atomic.Bool{} })
+	return &session{runner: r, workspace: workspace, dir: dir, command: command, joint: joint, idle: host.Pool[*server]{Size: workspace.Jobs}}, nil
 }
 
 // TestFiles lists what the runner would collect, without importing any test.
@@ -116,7 +119,7 @@ func (s *session) Run(ctx context.Context, run trial.Run) (trial.Result, error) 
 func (s *session) runFiles(ctx context.Context, run trial.Run) (trial.Result, error) {
 	joint := s.joint.Load()
 	result, err := s.run(ctx, run, joint)
-	if err != nil || joint || run.Mutant.Guard != 0 || laterFailures(result) == 0 {
+	if err != nil || joint || !run.IsControl() || laterFailures(result) == 0 {
 		return result, err
 	}
 	together, err := s.run(ctx, run, true)
