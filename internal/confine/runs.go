@@ -24,7 +24,7 @@ func (j *Jail) Run(ctx context.Context, session trial.Session, run trial.Run) (t
 			takeBack()
 		}
 	}
-	if isControl && err == nil {
+	if isControl && err == nil && len(run.Skip) == 0 { // a part of a file says nothing of what is usual for all of it
 		j.history.note(run.Files, result, refused)
 	}
 	result.Refused = firstFew(j.history.unusual(run.Files, refused, isControl))

@@ -27,7 +27,10 @@ func (s trespasser) outcome(key string) trial.Outcome {
 	return trial.Outcome{Status: trial.Failed}
 }
 
-func (s trespasser) Run(context.Context, trial.Run) (trial.Result, error) {
+func (s trespasser) Run(_ context.Context, run trial.Run) (trial.Result, error) {
+	if len(run.Skip) > 0 {
+		return trial.Result{}, nil
+	}
 	return trial.Result{Tests: []trial.TestResult{{Outcome: s.outcome("green")}}}, nil
 }
 
@@ -59,4 +62,19 @@ func TestARerunThatWasRefusedSomethingIsNeverRed(t *testing.T) {
 	_, err := w.jail.Run(t.Context(), session, trial.Run{Files: []string{"a"}})
 	require.NoError(t, err)
 	assert.Equal(t, []int{1, 0, 1}, counts(), "a pass counts where the file shrugs that refusal off anyway")
+}
+
+func TestAPartOfAFileLeavesItsUsualRefusalsAsTheyWere(t *testing.T) {
+	w := newWorld(t).open(Access{})
+	refused := func(run trial.Run) []trial.Refusal {
+		run.Files = []string{"a"}
+		result, err := w.jail.Run(t.Context(), trespasser{world: w}, run)
+		require.NoError(t, err)
+		return result.Refused
+	}
+	mutated := trial.Run{Mutant: trial.Mutant{Guard: 1}}
+	assert.NotEmpty(t, refused(mutated))
+	refused(trial.Run{})
+	refused(trial.Run{Skip: []trial.TestID{{File: "a", Key: "green"}}})
+	assert.Empty(t, refused(mutated))
 }
