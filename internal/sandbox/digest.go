@@ -18,17 +18,9 @@ import (
 
 type digest = source.Digest
 
-// isSettled is false of a file that was written within one tick of the file system's clock before it was listed, as
-// it may change again and keep its stamp.
-func (e *entry) isSettled(listed time.Time) bool {
-	const coarsestTick = 2 * time.Second
-	return e.mode.IsRegular() && max(e.stamp.Modified, e.stamp.Changed) < listed.UnixNano()-int64(coarsestTick)
-}
-
 // Hash reads each file that changed since the last call for this repository.
 func (l *Listing) Hash() {
 	now := time.Now()
-	isSettled := func(e *entry) bool { return e.isSettled(now) }
 	path := filepath.Join(CacheDir(l.Tree.Root), "digests-2")
 	remembered, settles := readLedger(path), false
 	var group errgroup.Group
@@ -38,7 +30,7 @@ func (l *Listing) Hash() {
 		if known, ok := remembered[e.path]; ok && known.Stamp == e.stamp {
 			e.digest = known.Digest
 		} else if e.mode.IsRegular() {
-			settles = settles || isSettled(e)
+			settles = settles || isSettled(e.mode, e.stamp, now)
 			group.Go(func() error { e.digest = hashFile(l.Tree.Abs(e.path)); return nil })
 		}
 	}
@@ -48,7 +40,7 @@ func (l *Listing) Hash() {
 	}
 	current := make(ledger, len(l.entries))
 	for i := range l.entries {
-		if e := &l.entries[i]; isSettled(e) {
+		if e := &l.entries[i]; isSettled(e.mode, e.stamp, now) {
 			current[e.path] = ledgerEntry{e.stamp, e.digest}
 		}
 	}
@@ -70,28 +62,6 @@ func hashFile(path string) digest {
 		return digest{}
 	}
 	return digest(hash.Sum(nil)[:16])
-}
-
-// Stamps is the same for as long as no listed file is touched. It reads only those that Hash did not, and that were
-// not settled when the first of the listings to be compared was made.
-func (l *Listing) Stamps(firstListed time.Time) string {
-	hash := sha256.New()
-	var record []byte
-	for i := range l.entries {
-		e := &l.entries[i]
-		record = append(append(record[:0], e.path...), 0)
-		record = e.stamp.appendTo(append(append(record, e.link...), 0))
-		if e.mode.IsRegular() && !e.isSettled(firstListed) {
-			content := e.digest
-			if content == (digest{}) {
-				content = hashFile(l.Tree.Abs(e.path))
-			}
-			record = append(record, content[:]...)
-		}
-		hash.Write(record)
-	}
-	fmt.Fprint(hash, l.installed, l.caches)
-	return hex.EncodeToString(hash.Sum(nil)[:16])
 }
 
 // Fingerprint identifies the content of every listed file and the installed packages. Call Hash first.

@@ -1,9 +1,6 @@
 package sandbox
 
 import (
-	"crypto/sha256"
-	"crypto/subtle"
-	"encoding/hex"
 	"errors"
 	"io/fs"
 	"path"
@@ -24,12 +21,11 @@ type survey struct {
 	*Listing
 	top     string
 	walkers *walkers
+	stamps  folderStamps
 
 	mutex        sync.Mutex
 	files, bytes int64
-	// stamps joins a digest of each folder, in a way that does not depend on their order.
-	stamps   [sha256.Size]byte
-	suspects []string
+	suspects     []string
 }
 
 // isTopIgnored reports whether git knows nothing in a folder, and something beside it. A nested repository is known.
@@ -48,7 +44,7 @@ func (s scanner) ignoredFolder(dir string, into *node) error {
 	}
 	*into = node{
 		entry:     entry{path: dir, mode: fs.ModeSymlink, link: s.Tree.Abs(dir), large: true},
-		installed: []string{hex.EncodeToString(walk.stamps[:])}, suspects: slices.Sorted(slices.Values(walk.suspects)),
+		installed: []string{walk.stamps.String()}, suspects: slices.Sorted(slices.Values(walk.suspects)),
 	}
 	return nil
 }
@@ -63,7 +59,7 @@ func (s *survey) folder(dir string) error {
 	}
 	var files, bytes int64
 	var suspects []string
-	hash, record := sha256.New(), []byte(dir)
+	s.stamps.add(dir, children)
 	for i, each := range children {
 		if each.mode.IsDir() {
 			if name := below(dir, each.name); each.name != "node_modules" && !s.isCache(name) {
@@ -71,9 +67,7 @@ func (s *survey) folder(dir string) error {
 			}
 			continue
 		}
-		record = each.stamp.appendTo(append(append(record, 0), each.name...))
-		hash.Write(record)
-		if record, files = record[:0], files+1; each.stamp.Size <= largestCopied {
+		if files++; each.stamp.Size <= largestCopied {
 			bytes += each.stamp.Size
 		}
 		if dir == s.top && i < mostTopFiles || secret.IsMadeForSecrets(each.name) {
@@ -83,9 +77,6 @@ func (s *survey) folder(dir string) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.files, s.bytes, s.suspects = s.files+files, s.bytes+bytes, append(s.suspects, suspects...)
-	if files > 0 {
-		subtle.XORBytes(s.stamps[:], s.stamps[:], hash.Sum(nil))
-	}
 	if unreachable(err) {
 		return nil
 	}

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"gutcheck/internal/git"
 	"gutcheck/internal/source"
@@ -31,6 +32,8 @@ type Listing struct {
 	suspects []string
 	// caches describes the folders that were left out, and would not be if git knew of a file in them.
 	caches []string
+	// folders joins the names and stamps in each folder that was walked.
+	folders folderStamps
 }
 
 type entry struct {
@@ -79,20 +82,32 @@ type scanner struct {
 	spelling git.Spelling
 	// staysLinked, if set, picks folders to link in place of listing them.
 	staysLinked func(dir string) bool
+	// omitsSettledAt, if set, leaves out the files that were settled then.
+	omitsSettledAt time.Time
 }
 
 // Scan lists the repository at root. known are the paths that git tracks or would track.
 func Scan(root string, known []string) (*Listing, error) {
 	listing := &Listing{Tree: source.NewTree(root, known), entries: make([]entry, 0, len(known)+len(known)/4)}
-	walk, top := scanner{Listing: listing, walkers: newWalkers(), spelling: git.SpellingOf(root, known)}, node{}
-	if err := errors.Join(walk.folder(".", &top), walk.walkers.Wait()); err != nil {
-		return nil, fmt.Errorf("list the repository's files: %w", err)
-	}
-	listing.Tree = source.NewTree(root, listing.add(top.content, make([]string, 0, len(known))))
-	if err := listing.addOuterPackages(); err != nil {
-		return nil, fmt.Errorf("list the packages above the repository: %w", err)
+	if err := (scanner{Listing: listing, spelling: git.SpellingOf(root, known)}).all(); err != nil {
+		return nil, err
 	}
 	return listing, nil
+}
+
+func (s scanner) all() error {
+	var top node
+	s.walkers = newWalkers()
+	if err := errors.Join(s.folder(".", &top), s.walkers.Wait()); err != nil {
+		return fmt.Errorf("list the repository's files: %w", err)
+	}
+	if present := s.add(top.content, make([]string, 0, cap(s.entries))); s.omitsSettledAt.IsZero() {
+		s.Tree = source.NewTree(s.Tree.Root, present)
+	}
+	if err := s.addOuterPackages(); err != nil {
+		return fmt.Errorf("list the packages above the repository: %w", err)
+	}
+	return nil
 }
 
 // add lists the nodes, in an order that does not depend on the walk's, and appends their known files to present.
@@ -129,6 +144,15 @@ func (s scanner) folder(dir string, into *node) error {
 	case has(".git") && s.isIgnoredWorkTree(dir):
 		return nil
 	}
+	children = slices.DeleteFunc(children, func(each child) bool {
+		return slices.Contains(alwaysCaches, each.name) || slices.Contains(scratchCaches, each.name)
+	})
+	s.folders.add(dir, children)
+	if !s.omitsSettledAt.IsZero() {
+		children = slices.DeleteFunc(children, func(each child) bool {
+			return isSettled(each.mode, each.stamp, s.omitsSettledAt) && each.stamp.Size <= largestCopied
+		})
+	}
 	*into = node{entry: entry{path: dir, mode: fs.ModeDir}, content: make([]node, len(children))}
 	for i, each := range children {
 		if err := s.child(s.spelling.Of(below(dir, each.name)), each, &into.content[i]); err != nil && !unreachable(err) {
@@ -161,9 +185,10 @@ func (l *Listing) isIgnoredWorkTree(dir string) bool {
 
 func (s scanner) child(name string, found child, into *node) error {
 	switch {
-	case slices.Contains(alwaysCaches, found.name) || slices.Contains(scratchCaches, found.name):
 	case s.isCache(name):
-		into.cache = fmt.Sprint(name, found.stamp)
+		if found.mode.IsDir() {
+			into.cache = fmt.Sprint(name, found.stamp)
+		}
 	case found.name == "node_modules" && isFolder(s.Tree.Abs(name)) && !s.holdsFixtures(name):
 		return s.walkers.visit(func() error { return s.packages(name, into) })
 	case found.mode.IsDir() && s.staysLinked != nil && s.staysLinked(name):

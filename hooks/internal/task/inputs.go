@@ -11,6 +11,7 @@ import (
 	"gutcheck/internal/ambient"
 	"gutcheck/internal/git"
 	"gutcheck/internal/sandbox"
+	"gutcheck/internal/source"
 	"gutcheck/internal/store"
 )
 
@@ -51,8 +52,9 @@ func Untouched(repo git.Repo, inputs string) bool {
 	if err != nil || !strings.HasPrefix(fields[2], index) {
 		return false
 	}
-	listing, err := sandbox.Scan(repo.Root, fields[beforePaths:])
-	return err == nil && fields[2] == index+listing.Stamps(listed)+ambient.Of(listing.Tree, listing.Links()).String()
+	tree := source.NewTree(repo.Root, fields[beforePaths:])
+	stamps, links, err := sandbox.Glance(tree, listed)
+	return err == nil && fields[2] == index+stamps+ambient.Of(tree, links).String()
 }
 
 // indexStamp stands for what decides, outside the work tree, which files git knows of.
