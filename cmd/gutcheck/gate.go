@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -82,6 +83,8 @@ func (g *gateFlags) runHook(ctx context.Context, c *call, start bool) (int, erro
 	if len(c.args) > 0 {
 		return exitError, fmt.Errorf("unexpected argument %q: a hook takes its folder from the client", c.args[0])
 	}
+	// A hook only walks the tree, and leaves the probe to a child. At the usual pace, collecting takes a tenth of its time.
+	debug.SetGCPercent(400)
 	hooks.Hook{
 		Client: g.harness, Start: start, Settings: g.gate(c).Settings, Args: c.raw, Stdin: c.stdin, Stdout: c.stdout, Stderr: c.stderr,
 	}.Run(ctx)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -34,6 +35,7 @@ func Inputs(ctx context.Context, repo git.Repo) string {
 	listing.Hash()
 	around := ambient.Of(listing.Tree, listing.Links()).String()
 	inputs := listing.Fingerprint(nil) + around
+	slices.Sort(known) // which spares each glance the work
 	fields := append([]string{listed.Format(time.RFC3339Nano), inputs, index + listing.Stamps(listed) + around}, known...)
 	_ = store.WriteSealed(lastLook(repo), []byte(strings.Join(fields, "\x00"))) // without it the next stop asks git
 	return inputs
