@@ -21,6 +21,8 @@ const (
 func (c *Cover) Rounds(values int) int {
 	const oldCodeReds, reds, loneReds = 3, 4, 6
 	switch {
+	case c.failedOnce:
+		return waveringReds
 	case c.Duration > slowTest, c.onlyAddsItself():
 		return max(1, leastReds/values)
 	case c.Target.IsOldCode():
@@ -96,7 +98,8 @@ func isGreen(outcome trial.Outcome) bool { return outcome.Status == trial.Passed
 func (m *Mutant) noteReruns(c *Cover, runs []trial.Outcome, mayProve bool) {
 	t, first, o := m.Target, runs[0], m.observation(c.Test)
 	allRed := list.Every(runs, t.isRed)
-	c.wavered = c.wavered || (slices.ContainsFunc(runs, t.isRed) && slices.ContainsFunc(runs, isGreen))
+	wasRed, wasGreen := o.Depth == InRerun && o.red(), o.Depth == InRerun && o.green(InRerun)
+	c.wavered = c.wavered || ((wasRed || slices.ContainsFunc(runs, t.isRed)) && (wasGreen || slices.ContainsFunc(runs, isGreen)))
 	steady := mayProve && allRed
 	if o.Steady || o.flaky || (o.ran && !steady) {
 		return

@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"gutcheck/internal/source"
 	"gutcheck/internal/trial"
 	"gutcheck/probe/internal/evidence"
 	"gutcheck/probe/internal/plan"
@@ -85,4 +86,43 @@ func TestTheSearchForADifferenceEndsWithTheLastCaller(t *testing.T) {
 	last := log.Entries()[len(log.Entries())-1]
 	assert.Equal(t, evidence.Compare, last.Kind)
 	assert.Equal(t, []trial.TestID{{File: "a.test.js", Key: "after a"}}, last.Run.Skip)
+}
+
+func TestATestThatWasSeenToWaverNeedsMoreReds(t *testing.T) {
+	for name, c := range map[string]struct {
+		passesRerun, failsBaseline int
+	}{
+		"it failed in its first baseline":   {failsBaseline: 1},
+		"it passed the rerun after its red": {passesRerun: 2},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p, made := project{Source: justF, Tests: []test{{Name: "lucky", Body: exact, Reaches: f}}}, map[evidence.Kind]int{}
+			reds := 0
+			p.Tamper = func(e *evidence.Entry) {
+				made[e.Kind]++
+				redden := func(outcome *trial.Outcome) {
+					if reds++; reds <= 5 {
+						outcome.Status = trial.Failed
+					}
+				}
+				switch {
+				case e.Kind == evidence.Baseline && made[e.Kind] == c.failsBaseline:
+					e.Result.Tests[0].Status = trial.Failed
+				case e.Kind == evidence.Mutated && e.Mutants[0].Value == source.High:
+					redden(&e.Result.Tests[0].Outcome)
+				case e.Kind == evidence.Rerun && made[e.Kind] != c.passesRerun:
+					if c.passesRerun > 0 {
+						e.Outcomes = e.Outcomes[:3]
+					}
+					for i := range e.Outcomes {
+						if e.Rerun.Mutants[i].Value == source.High {
+							redden(&e.Outcomes[i])
+						}
+					}
+				}
+			}
+			assert.True(t, p.Probe(t, schedule.Next).Targets(plan.Changed)[0].Unnoticed())
+			assert.GreaterOrEqual(t, reds, 5)
+		})
+	}
 }
