@@ -51,6 +51,8 @@ type Test struct {
 	wavered bool
 	// cannotRerun is set when one gave no result at all, or a red in one spoilt the next run.
 	cannotRerun bool
+	// passedAlone is set once it passed the first control of one.
+	passedAlone bool
 
 	quietWhenFresh bool
 	// outside holds the hits around it, in its file, and covers the test as it bears on each target that it reaches.

@@ -52,7 +52,7 @@ const (
 	Compare                // files in which today's code is called beside the mutants, on other inputs
 )
 
-// Purpose tells reruns apart.
+// Purpose tells reruns apart, and a Preview from other runs of files.
 type Purpose int
 
 // The purposes.

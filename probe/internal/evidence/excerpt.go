@@ -6,6 +6,7 @@ import (
 
 	"gutcheck/internal/list"
 	"gutcheck/internal/trial"
+	"gutcheck/probe/internal/plan"
 )
 
 // A red that a whole slow file showed is repeated in an excerpt of that file. Like the fast path, that can only prove.
@@ -39,6 +40,39 @@ func Excerpt(reds []*Cover) (leads []*Cover, skip []trial.TestID) {
 		return reds, nil
 	}
 	return list.Filter(reds, func(c *Cover) bool { return !slices.Contains(skip, c.ID) }), skip
+}
+
+// Preview lists the tests to leave out of a file's first run under old code that takes a build: all but the changed
+// ones, if those look sound and stand alone. Their passes then count as a rerun's do.
+func (m *Mutant) Preview(u Unit) (skip []trial.TestID) {
+	t := m.Target
+	file := t.log.files[u]
+	if !t.IsOldCode() || file == nil || file.needsItsOrder || slices.Contains(m.screened, u) {
+		return nil
+	}
+	var saving, cost time.Duration
+	for _, test := range file.Tests {
+		switch c := t.coverOf[test]; {
+		case c == nil || !test.Changed || (t.Role == plan.Base && test.Pin() != nil):
+			skip, saving = append(skip, test.ID), saving+test.Duration
+		case test.passedAlone && test.LooksSound() && c.Rerunnable():
+			cost += test.Duration
+		default:
+			return nil
+		}
+	}
+	if t.Role == plan.OldBody {
+		saving -= cost + file.StartUp // the whole file follows, unless one fails
+	}
+	if saving < leastSaving || len(skip) == len(file.Tests) {
+		return nil
+	}
+	return skip
+}
+
+// isAsHoped reports whether an outcome in an excerpt can be believed without the tests that were left out.
+func (e *Entry) isAsHoped(outcome trial.Outcome) bool {
+	return outcome.Status.Red() || (e.Purpose == Screening && (isGreen(outcome) || outcome.Status == trial.Unfinished))
 }
 
 // saysNothing reports whether a run left a test out, or left out tests before it and then did not end as hoped.

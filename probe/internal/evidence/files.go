@@ -76,11 +76,17 @@ func (m *Mutant) noteRun(e *Entry) {
 	timedOut := e.Result.TimedOut
 	for _, u := range e.Units() {
 		file := t.log.files[u]
-		if m.ran[u] = max(m.ran[u], e.depth()); file.Broken == "" {
+		if file.Broken == "" {
 			m.LoadFailure = cmp.Or(m.LoadFailure, e.Result.Broken[u.File])
 		}
+		loaded := e.BuildError == nil && e.Result.Broken[u.File] == ""
+		if !loaded || !slices.ContainsFunc(e.Run.Skip, func(id trial.TestID) bool { return id.File == u.File }) {
+			m.ran[u] = max(m.ran[u], e.depth())
+		} else if e.Purpose == Screening {
+			m.screened = append(m.screened, u)
+		}
 		for _, test := range file.Tests {
-			if test.Passes() && !m.saysNothing(e, test, outcomes[test.ID].Status.Red()) {
+			if test.Passes() && ((!loaded && e.Purpose == Screening) || !m.saysNothing(e, test, e.isAsHoped(outcomes[test.ID]))) {
 				m.noteTest(e, test, outcomes[test.ID], anyHit, reached)
 				timedOut = timedOut || (t.coverOf[test] != nil && outcomes[test.ID].Status == trial.TimedOut)
 			}
@@ -101,6 +107,9 @@ func (m *Mutant) noteTest(e *Entry, test *Test, outcome trial.Outcome, anyHit tr
 		hit = anyHit
 	}
 	run := fileRun{Outcome: outcome, reached: reached, standIn: hit.StandIn, alone: e.Alone, depth: e.depth()}
+	if e.Purpose == Screening && isGreen(outcome) {
+		run.depth = InRerun
+	}
 	if i := slices.IndexFunc(e.Leads, func(lead Lead) bool { return lead.Test == test.ID }); i >= 0 && t.coverOf[test] != nil {
 		run.redsNeeded, run.mayWaver = e.Leads[i].Reds, test.failedOnce || (t.IsFunction() && t.coverOf[test].Oracle().Shape != "")
 	}

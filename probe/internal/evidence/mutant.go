@@ -28,6 +28,8 @@ type Mutant struct {
 	seen   map[*Test]*Observation
 	ran    map[Unit]Depth
 	caught bool
+	// screened lists the files of which only a Preview ran at first.
+	screened []Unit
 	// doubted holds the runs whose results may be another run's doing.
 	doubted []*Entry
 	// rerunAt is the length of the log at the last rerun for each purpose, and repeats counts those that came to nothing.

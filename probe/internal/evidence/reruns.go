@@ -65,6 +65,7 @@ func (l *Log) noteRerun(e *Entry) {
 	}
 	leftState := t.leftStateBehind(e)
 	test.wavered = test.wavered || (controlFailed && !leftState) || len(e.Outcomes) == 1
+	test.passedAlone = test.passedAlone || (len(e.Outcomes) > 0 && isGreen(e.Outcomes[0]))
 	test.cannotRerun = test.cannotRerun || leftState || len(e.Outcomes) == 0
 	for _, m := range list.Map(e.Mutants, l.Mutant) {
 		o := m.observation(test)
@@ -76,7 +77,9 @@ func (l *Log) noteRerun(e *Entry) {
 			m.noteReruns(t.coverOf[test], runs, e.Purpose != Screening && reds >= 2 && enough)
 		}
 		if e.Purpose == Repeat && !o.Steady {
-			m.repeats, o.Repeated = m.repeats+1, true
+			if m.repeats, o.Repeated = m.repeats+1, true; leftState {
+				m.repeats++ // each try costs a new process, and the next test most likely shares the set-up
+			}
 		}
 	}
 }

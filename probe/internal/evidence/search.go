@@ -13,6 +13,7 @@ import (
 )
 
 // Baseline runs widen in waves: each has up to this many files, and this many times the number that have run.
+// A file that is named for the function's own goes first, by itself.
 const waveGrowth = 3
 
 // Search is how far the hunt for a function's tests has come.
@@ -96,7 +97,10 @@ func (t *Target) search(all bool) (s Search) {
 			}
 			if l.files[u] != nil {
 				ran++
-			} else if s.Wave = append(s.Wave, u); !all && len(s.Wave) >= waveGrowth*max(ran, 1) {
+				continue
+			}
+			mayBeEnough := len(met) == 1 && sign == plan.NamesIt && plan.IsNamedFor(file, t.Definition)
+			if s.Wave = append(s.Wave, u); !all && (mayBeEnough || len(s.Wave) >= waveGrowth*max(ran, 1)) {
 				return s
 			}
 		}

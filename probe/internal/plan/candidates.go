@@ -99,14 +99,17 @@ func (p *Plan) mayUseAsGlobal(file string, d catalog.Definition) bool {
 	mentionsOuter := func() bool {
 		return p.Catalog.Mentions(file, outer) || p.Catalog.Mentions(file, strings.ToLower(outer))
 	}
-	return !p.Catalog.LinksAreExact(file) && p.Names(file, d) && (!isInner || stem(file) == stem(d.Document.Path) || mentionsOuter())
+	return !p.Catalog.LinksAreExact(file) && p.Names(file, d) && (!isInner || IsNamedFor(file, d) || mentionsOuter())
 }
 
 // Names reports whether a test file names a function, or is named for its file.
 func (p *Plan) Names(file string, d catalog.Definition) bool {
-	return stem(file) == stem(d.Document.Path) ||
+	return IsNamedFor(file, d) ||
 		slices.ContainsFunc(append([]string{d.Function.Name}, d.Function.CalledAs...), func(name string) bool { return p.Catalog.Mentions(file, name) })
 }
+
+// IsNamedFor reports whether a test file has the name of a function's file.
+func IsNamedFor(file string, d catalog.Definition) bool { return stem(file) == stem(d.Document.Path) }
 
 // Loads reports whether a test file loads the file of a target.
 func (p *Plan) Loads(file, targetFile string) bool { return p.loadsOf(file).targetFiles[targetFile] }

@@ -2,6 +2,7 @@ package schedule_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -125,4 +126,37 @@ func TestATestThatWasSeenToWaverNeedsMoreReds(t *testing.T) {
 			assert.GreaterOrEqual(t, reds, 5)
 		})
 	}
+}
+
+func TestOldCodeThatTakesABuildMeetsTheChangedTestsFirst(t *testing.T) {
+	slow := test{Name: "slow", Body: "expect(g(1)).toEqual({ m: 1 })", Old: true, Duration: time.Second}
+	pinning := under{"f high": trial.Failed, "f low": trial.Failed, "f old": trial.Failed, "base": trial.Failed}
+	for name, c := range map[string]struct {
+		lead      test
+		runsWhole bool
+		pins      bool
+	}{
+		"a pin needs no other test":                      {test{Body: exact, Under: pinning}, false, true},
+		"an old body survives only the whole file":       {test{Body: exact, Under: bothRed}, true, false},
+		"a test that looks empty meets the whole file":   {test{Body: typeOnly}, true, false},
+		"a red for want of an earlier test pins nothing": {test{Body: exact, Under: bothRed, After: slow.Name, Alone: trial.Failed}, true, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c.lead.Name, c.lead.Reaches = "lead", f
+			log := project{
+				Source: justF + justG, Before: strings.Replace(justF, "n: x", "n: 0", 1) + justG, OldBodyRefusal: "no room", Tests: []test{slow, c.lead},
+			}.Probe(t, schedule.Next)
+			lead := log.Tests()[1]
+			assert.Equal(t, c.runsWhole, slices.ContainsFunc(log.Entries(), func(e evidence.Entry) bool { return e.Rebuilt && len(e.Run.Skip) == 0 }), runs(log))
+			assert.Equal(t, c.pins, lead.Pin() != nil)
+			assert.Equal(t, !c.pins, log.Targets(plan.OldBody)[0].Mutants()[0].Survives())
+			assert.False(t, lead.AwaitsOldCode())
+			assert.True(t, lead.LooksSound() || lead.PassesOnOldCode())
+		})
+	}
+}
+
+func TestTheFileThatIsNamedForAFunctionRunsFirstByItself(t *testing.T) {
+	log := project{Tests: []test{old(sound, "a"), old(sound, "b"), old(sound, "src")}, Source: justF}.Probe(t, schedule.Next)
+	assert.Equal(t, "baseline src, try sound src", runs(log))
 }

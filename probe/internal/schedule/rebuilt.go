@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"gutcheck/internal/list"
-	"gutcheck/internal/trial"
 	"gutcheck/probe/internal/evidence"
 	"gutcheck/probe/internal/plan"
 )
@@ -42,7 +41,8 @@ func (s scheduler) rebuilds() []rebuild {
 	attempts = list.Filter(attempts, func(a attempt) bool { return a.test.Target.Rebuilt() && !isLead[a.test.Test] })
 	for _, own := range list.Group(attempts, func(a attempt) *evidence.Mutant { return a.mutant }) {
 		m, tests := own[0].mutant, list.Map(own, func(a attempt) *evidence.Cover { return a.test })
-		units := list.Distinct(list.Map(tests, func(c *evidence.Cover) evidence.Unit { return c.File.Unit }))
+		untried := list.Filter(tests, func(c *evidence.Cover) bool { return m.Under(c) == nil })
+		units := list.Distinct(list.Map(untried, func(c *evidence.Cover) evidence.Unit { return c.File.Unit }))
 		all = append(all, rebuild{lead{m, list.Filter(tests, m.Red)}, m.NotRun(units, evidence.WholeFile)})
 	}
 	return all
@@ -53,7 +53,7 @@ func (s scheduler) tryRebuilt() requests {
 	var controls, afterControl requests
 	for _, r := range s.rebuilds() {
 		if len(r.units) > 0 && (len(r.tests) == 0 || r.mutant.Target.Role == plan.Base) {
-			return s.under(r.mutant, r.units, r.mutant.Least())
+			return previewed(r.mutant, s.under(r.mutant, r.units, r.mutant.Least()))
 		}
 		for _, tests := range list.Group(r.tests, func(c *evidence.Cover) *evidence.File { return c.File }) {
 			switch next := s.nextRepeat(lead{r.mutant, tests}); {
@@ -73,13 +73,24 @@ func (s scheduler) tryRebuilt() requests {
 	return afterControl
 }
 
+func previewed(m *evidence.Mutant, wanted requests) requests {
+	for i, request := range wanted {
+		if skip := slices.Concat(list.Map(request.Units(), m.Preview)...); len(skip) > 0 {
+			wanted[i].Purpose, wanted[i].Run.Skip = evidence.Screening, skip
+		}
+	}
+	return wanted
+}
+
+// merge joins only controls of the same tests: one that passes after more of them says nothing of a red without those.
 func merge(controls requests, control evidence.Request) requests {
-	i := slices.IndexFunc(controls, func(other evidence.Request) bool { return slices.Equal(other.Units(), control.Units()) })
+	i := slices.IndexFunc(controls, func(other evidence.Request) bool {
+		return slices.Equal(other.Units(), control.Units()) && slices.Equal(other.Run.Skip, control.Run.Skip)
+	})
 	if i < 0 {
 		return append(controls, control)
 	}
 	controls[i].Mutants = list.Distinct(append(controls[i].Mutants, control.Mutants...))
-	controls[i].Run.Skip = list.Filter(controls[i].Run.Skip, func(id trial.TestID) bool { return slices.Contains(control.Run.Skip, id) })
 	return controls
 }
 
