@@ -140,11 +140,11 @@ func Reds(tests []trial.TestResult) (count int) {
 	return count
 }
 
-// FailedFiles lists, sorted, those that did not load or have a test that neither passed nor was skipped.
-func FailedFiles(result trial.Result) []string {
+// FailedFiles lists, sorted, those that did not load or have a wanted test that neither passed nor was skipped.
+func FailedFiles(run trial.Run, result trial.Result) []string {
 	files := slices.Collect(maps.Keys(result.Broken))
 	for _, test := range result.Tests {
-		if test.Status != trial.Passed && test.Status != trial.Skipped {
+		if test.Status != trial.Passed && test.Status != trial.Skipped && !slices.Contains(run.Skip, test.ID) {
 			files = append(files, test.ID.File)
 		}
 	}

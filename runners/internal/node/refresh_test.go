@@ -12,12 +12,17 @@ import (
 	"gutcheck/internal/trial"
 )
 
-// Under Vitest, Vite loads rate.js and Node.js itself lib.cjs.
+// Under Vitest, Vite loads rate.js and Node.js itself lib.cjs and outer.mjs.
 const refreshedProject = `
 -- package.json --
 {}
 -- vitest.config.mjs --
-export default { test: { globals: true } };
+export default { test: { globals: true, server: { deps: { external: [/outer.mjs/] } } } };
+-- src/outer.mjs --
+export const rate = 1;
+-- outer.test.js --
+import { rate } from './src/outer.mjs';
+test('has a rate', () => expect(rate).toBe(1));
 -- src/lib.cjs --
 exports.rate = 1;
 -- src/rate.js --
@@ -56,11 +61,20 @@ func TestAWarmProcessTakesInRewrittenSource(t *testing.T) {
 			assert.Equal(t, trial.Unfinished, byName(first)[leftOut.Key].Status)
 			old := rewrite("src/rate.js", "2", "rate.test.js")
 			assert.Equal(t, trial.Failed, status(old))
-			assert.Equal(t, runner == vitest && !strings.Contains(os.Getenv("GUTCHECK_TEST_PACKAGES"), "vitest"), old.Reused)
+			assert.Equal(t, runner == vitest, old.Reused)
 			assert.Equal(t, trial.Passed, status(rewrite("src/rate.js", "1", "rate.test.js")))
 
 			assert.Equal(t, trial.Passed, status(run("native.test.js")))
 			assert.Equal(t, trial.Failed, status(rewrite("src/lib.cjs", "2", "native.test.js")))
+
+			if runner == vitest {
+				require.NoError(t, opened.Abilities().Refresh(t.Context(), []string{"src/lib.cjs"}, nil))
+				assert.Equal(t, trial.Passed, status(run("outer.test.js")))
+				run("rate.test.js")
+				repo.Write("src/outer.mjs", "export const rate = 2;\n")
+				require.NoError(t, opened.Abilities().Refresh(t.Context(), []string{"src/outer.mjs"}, nil))
+				assert.Equal(t, trial.Failed, status(run("outer.test.js")))
+			}
 
 			assert.NotEmpty(t, rewrite("src/rate.js", "", "rate.test.js").Broken)
 			assert.Equal(t, trial.Passed, status(rewrite("src/rate.js", "1", "rate.test.js")))

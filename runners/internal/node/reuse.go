@@ -25,7 +25,7 @@ func (s *session) Run(ctx context.Context, run trial.Run) (trial.Result, error) 
 		return result, err
 	}
 	asked := len(run.Files)
-	failed := host.FailedFiles(result)
+	failed := host.FailedFiles(run, result)
 	for _, file := range run.Files {
 		if !slices.Contains(failed, file) {
 			delete(s.spoilt, file)

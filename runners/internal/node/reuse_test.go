@@ -108,6 +108,10 @@ func TestVitestReusesItsLastWorker(t *testing.T) {
 	assert.Equal(t, trial.Passed, byName(polled)["polls for a timer"].Status)
 
 	slow, wrong := byName(run("slow.test.js", false)), gutted(guardDouble)
+	excerpt, err := opened.Run(t.Context(), trial.Run{Files: []string{"slow.test.js"}, Skip: []trial.TestID{slow["waits"].ID}, Alone: true, Reuse: true})
+	require.NoError(t, err)
+	assert.True(t, excerpt.Reused)
+	assert.NotContains(t, opened.spoilt, "slow.test.js", "a test that was left out has not failed")
 	rounds := []trial.Mutant{control, wrong, control, wrong, control, wrong}
 	assert.Equal(t, "passed passed", rerun(slow["ignores it"], rounds...), "a green ends the rounds")
 	assert.Equal(t, "passed failed passed failed", rerun(slow["waits"], rounds...), "so do slow reds")

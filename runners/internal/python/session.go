@@ -102,7 +102,7 @@ func (s *session) Run(ctx context.Context, run trial.Run) (trial.Result, error) 
 	}
 	run.Fresh = true
 	failed := run
-	failed.Files = host.FailedFiles(result)
+	failed.Files = host.FailedFiles(run, result)
 	fresh, err := s.runFiles(ctx, failed)
 	isBetter := cmp.Or(len(fresh.Broken)-len(result.Broken), host.Reds(fresh.Tests)-host.Reds(result.Tests)) < 0
 	if err != nil || fresh.TimedOut || !isBetter {

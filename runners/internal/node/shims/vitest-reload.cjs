@@ -6,8 +6,9 @@ const { fileURLToPath } = require('node:url');
 
 /** @typedef {import('./job.cjs').Job} Job */
 
-/** Before Vitest 4 there are none. */
-const evaluatedModules = () => /** @type {any} */ (globalThis).__vitest_worker__.evaluatedModules;
+const worker = () => /** @type {any} */ (globalThis).__vitest_worker__;
+/** @type {Set<string>} what Vitest has left to Node.js, for this file or an earlier one */
+const external = new Set();
 
 /**
  * @param {Job} job
@@ -24,16 +25,24 @@ function isProjects(job, name) {
  * @param {Job} job
  */
 function canReload(job) {
-  const modules = evaluatedModules();
-  if (!modules?.invalidateModule) return false;
-  const external = [...modules.idToModuleMap.values()].flatMap(({ meta }) => meta?.externalize ?? []);
+  const { evaluatedModules, moduleCache } = worker();
+  if (evaluatedModules?.invalidateModule) {
+    for (const { meta } of evaluatedModules.idToModuleMap.values()) if (meta?.externalize) external.add(meta.externalize);
+  } else if (moduleCache?.invalidateModule) {
+    for (const [id, { code, evaluated }] of moduleCache) if (evaluated && !code && !id.startsWith('mock:')) external.add(id);
+  } else {
+    return false;
+  }
   return ![...external, ...Object.keys(require.cache)].some((name) => isProjects(job, name));
 }
 
-/** @param {Job} job */
+/**
+ * Before Vitest 4, a worker keeps none.
+ * @param {Job} job
+ */
 function forgetCode(job) {
-  const modules = evaluatedModules();
-  for (const [id, module] of modules.idToModuleMap) if (isProjects(job, id)) modules.invalidateModule(module);
+  const modules = worker().evaluatedModules;
+  for (const [id, module] of modules?.idToModuleMap ?? []) if (isProjects(job, id)) modules.invalidateModule(module);
 }
 
 module.exports = { canReload, forgetCode };
