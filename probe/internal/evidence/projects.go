@@ -57,14 +57,13 @@ func (l *Log) changedFiles() []string {
 func (l *Log) AroundChange() (unopened []int, failure string) {
 	for _, file := range l.changedFiles() {
 		around := l.Plan.Around(file)
-		if unopened = list.Filter(around, func(project int) bool { return l.projects[project] == nil }); len(unopened) > 0 {
-			return unopened, ""
-		}
-		if len(around) > 0 && list.Every(around, func(project int) bool { return l.projects[project].Failure != "" }) {
+		if own := list.Filter(around, func(project int) bool { return l.projects[project] == nil }); len(own) > 0 {
+			unopened = append(unopened, own...)
+		} else if len(around) > 0 && list.Every(around, func(project int) bool { return l.projects[project].Failure != "" }) {
 			return nil, l.projects[around[0]].Failure
 		}
 	}
-	return nil, ""
+	return list.Distinct(unopened), ""
 }
 
 // WholeSuites lists the units of the open projects that cannot choose files.

@@ -9,11 +9,12 @@ import (
 )
 
 // carryOutWithFolders begins again, with more in the copy, if a run with no mutant needs more of a large ignored folder than a link.
-func (l *Lab) carryOutWithFolders(ctx context.Context, requests []evidence.Request, guards evidence.Guards) ([]evidence.Entry, error) {
+func (l *Lab) carryOutWithFolders(ctx context.Context, requests []evidence.Request, left evidence.Batch) ([]evidence.Entry, error) {
 	unmutated := slices.Contains([]evidence.Kind{evidence.Instrument, evidence.Open, evidence.Baseline}, requests[0].Kind)
 	for {
 		refused := l.jail.Watch()
-		entries, err := l.carryOut(ctx, requests, guards)
+		l.openTogether(ctx, left)
+		entries, err := l.carryOut(ctx, requests, left.Guards)
 		if !unmutated || ctx.Err() != nil || !l.copy.Use(refused(), sync.OnceValue(func() []string { return l.failureTexts(entries, err) })) {
 			return entries, err
 		}

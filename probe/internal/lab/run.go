@@ -25,8 +25,8 @@ func (l *Lab) Run(ctx context.Context, batch evidence.Batch) ([]evidence.Entry, 
 	l.announce(batch.Requests)
 	var done []evidence.Entry
 	for _, requests := range l.together(batch.Requests) {
-		entries, err := l.carryOutWithFolders(ctx, requests, batch.Guards)
-		done = append(done, entries...)
+		entries, err := l.carryOutWithFolders(ctx, requests, batch)
+		done, batch.Requests = append(done, entries...), batch.Requests[len(requests):]
 		failed := evidence.Entry{Request: requests[0], Alone: true}
 		failure, isBuild := errors.AsType[*trial.BuildError](err)
 		switch {

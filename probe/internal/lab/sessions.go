@@ -3,7 +3,6 @@ package lab
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"gutcheck/internal/trial"
@@ -17,6 +16,8 @@ type project struct {
 	files   []string
 	// outdated lists the files of the copy that changed since the session last knew them.
 	outdated []string
+	// opening is set while a session is not yet taken into use.
+	opening *opening
 }
 
 // selfCheckError ends the probe, whichever project it comes from.
@@ -44,7 +45,7 @@ func (l *Lab) open(ctx context.Context, e *evidence.Entry) error {
 
 // start gives a project a session in the copy as it is now loaded.
 func (l *Lab) start(ctx context.Context, position int) error {
-	p, planned := &l.projects[position], l.plan.Projects[position]
+	p := &l.projects[position]
 	if changed := p.outdated; len(changed) > 0 {
 		p.outdated = nil
 		return p.session.Abilities().Refresh(ctx, changed, l.rewritten)
@@ -52,27 +53,15 @@ func (l *Lab) start(ctx context.Context, position int) error {
 	if p.session != nil {
 		return nil
 	}
-	if err := l.locate(ctx, position); err != nil {
-		return err
+	if p.opening == nil {
+		l.begin(ctx, position)
 	}
-	l.progress("starting %s", planned.Runner.Name())
-	refused := l.jail.Watch()
-	session, err := planned.Runner.Start(ctx, trial.Workspace{
-		Tree: l.plan.Catalog.Tree, Root: l.copy.Root, State: l.copy.State, Cache: l.copy.Cache,
-		Guarded: l.rewritten, Built: l.settings.BuildCommand != "", Launcher: l.launcher, Jobs: l.jobs(),
-	}, planned.Dir)
-	if err == nil {
-		if p.files, err = session.TestFiles(ctx); err != nil {
-			session.Close()
-		}
+	opened := p.opening
+	p.opening = nil
+	if opened.list(ctx); opened.err != nil {
+		return opened.failure()
 	}
-	if hint := refusalHint(refused()); err != nil {
-		if failure, isBuild := errors.AsType[*trial.BuildError](err); isBuild {
-			failure.Output += hint
-		}
-		return fmt.Errorf("%w%s", err, hint)
-	}
-	p.session, p.files = l.plan.Secrets.Session(session), slices.Sorted(slices.Values(p.files))
+	p.session, p.files = l.plan.Secrets.Session(opened.session), slices.Sorted(slices.Values(opened.files))
 	return nil
 }
 
@@ -116,5 +105,8 @@ func (p *project) close() {
 	if p.session != nil {
 		p.session.Close()
 	}
-	p.session, p.outdated = nil, nil
+	if p.opening != nil && p.opening.err == nil {
+		p.opening.session.Close()
+	}
+	p.session, p.outdated, p.opening = nil, nil, nil
 }
