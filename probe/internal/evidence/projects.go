@@ -63,7 +63,7 @@ func (l *Log) AroundChange() (unopened []int, failure string) {
 			return nil, l.projects[around[0]].Failure
 		}
 	}
-	return list.Distinct(unopened), ""
+	return unopened, ""
 }
 
 // WholeSuites lists the units of the open projects that cannot choose files.
